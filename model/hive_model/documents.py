@@ -20,8 +20,6 @@ from hive_model.decoding import file_name, read_text
 from hive_model.errors import InputError, Location, quoted
 from hive_model.nodes import Node
 
-__all__ = ["Node", "parse_document", "parse_documents", "read_document", "read_documents"]
-
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _DIVIDER = re.compile(r"(---|\.\.\.)(?=\s|$)|%YAML.*|```\w*\s*$")

@@ -59,6 +59,10 @@ class Interpreter:
         frame = self._frame(state, move)
         return [r for r in self.rules.kinds[move.kind].requirements if not self._meaning[r.holds](frame)]
 
+    def is_legal(self, state: State, move: Move) -> bool:
+        own = self.rules.kinds[move.kind].player == state[MOVER]
+        return own and not self.broken(state, move) and self.winner(state) is None
+
     def play(self, state: State, move: Move) -> State:
         """The state after a legal move."""
         kind = self.rules.kinds[move.kind]

@@ -151,6 +151,13 @@ class Node:
                 raise self.error(f"{self.label} has no {name}", f"add `{name}: ...`")
         return found
 
+    def refuse_later_format(self, newest: int, what: str) -> None:
+        """Before the fields are read, since a later format may have some that are unknown here."""
+        for key, version in self.entries().items():
+            if match_name(key, ["format"]) and version.integer(1) > newest:
+                cause = f"this {what} has format {version.value}, and this release reads {newest}"
+                raise version.error(cause, "upgrade hive-solve")
+
     def data(self) -> Any:
         """Plain data. A bare scalar becomes a number or a truth value only where JSON would agree."""
         if isinstance(self.value, dict):

@@ -16,7 +16,7 @@ class Notation:
         self._rules = rules
         self._site = f"({'|'.join(sorted(rules.board.names, key=len, reverse=True))})"
         self._patterns: dict[str, re.Pattern[str]] = {}
-        shapes = {re.sub(r"\{\w+\}", "{}", kind.notation): kind.notation for kind in rules.kinds}
+        shapes = {kind.shape: kind.notation for kind in rules.kinds}
         self._shapes = sorted(shapes.values(), key=lambda notation: -notation.count("{"))
 
     def _pattern(self, notation: str) -> re.Pattern[str]:

@@ -36,9 +36,9 @@ def load_plan(path: str | os.PathLike[str], game: Game) -> Plan:
 
 def parse_plan(text: str, file: str, game: Game) -> Plan:
     known = ["format", "title", "player", "width", "definitions", "moves"]
-    fields = parse_document(text, file).fields(known, ["player", "moves"], "a field of a plan")
-    if "format" in fields and fields["format"].integer(1) > FORMAT:
-        raise fields["format"].error(f"this release reads plans of format {FORMAT}", "upgrade hive-solve")
+    document = parse_document(text, file)
+    document.refuse_later_format(FORMAT, "plan")
+    fields = document.fields(known, ["player", "moves"], "a field of a plan")
     player = game.players.index(fields["player"].choice(game.players, "a player in this game"))
     language = game.language.extended(fields.get("definitions", Node(None)))
     kinds = {kind.name: index for index, kind in enumerate(game.rules.kinds) if kind.player == player}

@@ -50,6 +50,15 @@ def settle(interpreter: Interpreter, written: State) -> State:
     return interpreter.updated(state, rules.arrival)
 
 
+def unfinished(interpreter: Interpreter, state: State) -> State | None:
+    """The state as a file would give it back, if the spec accepts it and play goes on."""
+    try:
+        settled = settle(interpreter, interpreter.rules.as_written(state))
+    except InputError:
+        return None
+    return settled if interpreter.winner(settled) is None else None
+
+
 def write_position(rules: Rules, state: State) -> dict[str, Any]:
     position: dict[str, Any] = {"to_move": rules.players[state[MOVER]]}
     for variable, value in zip(rules.variables, state, strict=True):
@@ -69,13 +78,9 @@ def _stored(rules: Rules, player: int | None) -> dict[str, int]:
 
 def _read_value(variable: Variable, node: Node, board: Board) -> int:
     if variable.sort is not Sort.SET:
-        return (
-            variable.default
-            if node.value is None
-            else node.integer()
-            if variable.type == "count"
-            else int(node.flag())
-        )
+        if node.value is None:
+            return variable.default
+        return node.integer() if variable.type == "count" else int(node.flag())
     words, sites = node.words(), 0
     if len(words) == 1 and words[0].text().lower() in _NO_SITE - board.index.keys():
         return 0

@@ -110,12 +110,7 @@ def read_puzzles(path: str | os.PathLike[str]) -> Iterator[Puzzle | InputError]:
 def parse_puzzle(node: Node, default_id: str, folder: Path = Path(), game: Game | None = None) -> Puzzle:
     """`game` stands in for the puzzle's own `game` and `options`."""
     node = replace(node, label="the puzzle")
-    for key, version in node.entries().items():
-        if match_name(key, ["format"]) and version.integer(1) > FORMAT:
-            raise version.error(
-                f"this puzzle has format {version.value}, and this release reads {FORMAT}",
-                "upgrade hive-solve",
-            )
+    node.refuse_later_format(FORMAT, "puzzle")
     fields = node.fields(FIELDS, [] if game else ["game"], "a field of a puzzle")
     if "position" in fields and fields["position"].empty:
         raise fields["position"].error(
@@ -197,7 +192,7 @@ def _expectation(node: Node, game: Game) -> dict[str, Any]:
 
 def _keys(node: Node, game: Game) -> list[list[str]]:
     turns = [[move for move, _ in typed_moves(item, game)] for item in node.items()]
-    if all(kind.ends_turn for kind in game.rules.kinds):
+    if not game.rules.has_long_turns:
         return [[move] for turn in turns for move in turn]
     if any(isinstance(item.value, list) for item in node.items()):
         return turns

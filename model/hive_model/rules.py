@@ -7,8 +7,10 @@ player's `handover` is assigned too. A game in which the mover has no move is a 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from hive_model.board import Board
@@ -91,6 +93,11 @@ class MoveKind:
     effects: Update
     ends_turn: bool
 
+    @property
+    def shape(self) -> str:
+        """The notation, whatever its parameters are called."""
+        return re.sub(r"\{\w+\}", "{}", self.notation)
+
 
 @dataclass(frozen=True, eq=False)
 class Rules:
@@ -115,6 +122,21 @@ class Rules:
     arrival: Update
     """Applied last to a position as it is written: gives the state at the start of that turn."""
     start: State
+
+    @cached_property
+    def has_long_turns(self) -> bool:
+        """A turn may hold several moves."""
+        return not all(kind.ends_turn for kind in self.kinds)
+
+    @property
+    def most_moves(self) -> int:
+        """No state has more legal moves."""
+        return sum(len(self.board.names) ** len(kind.params) for kind in self.kinds)
+
+    def as_written(self, state: State) -> State:
+        """Only what a position file holds of the state: the mover and the stored variables."""
+        pairs = enumerate(zip(self.variables, state, strict=True))
+        return tuple(value if variable.stored or index == MOVER else 0 for index, (variable, value) in pairs)
 
     def notation(self, move: Move) -> str:
         kind = self.kinds[move.kind]

@@ -95,10 +95,7 @@ def solve_for_sites(params: Sequence[str], condition: Expr, everywhere: int) -> 
 
 
 def _refuse_twin(kind: MoveKind, earlier: list[MoveKind], node: Node) -> None:
-    def shape(of: MoveKind) -> tuple[int, str]:
-        return of.player, re.sub(r"\{\w+\}", "{}", of.notation)
-
     for other in earlier:
-        if shape(other) == shape(kind):
+        if (other.player, other.shape) == (kind.player, kind.shape):
             cause = f"{kind.name} and {other.name} are written alike, so one move could have two results"
             raise node.error(cause, "give one another notation, or merge them with an `if`")

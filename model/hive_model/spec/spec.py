@@ -70,11 +70,7 @@ def find_spec(game: str | os.PathLike[str], folder: Path = Path()) -> Spec:
 @lru_cache(maxsize=32)
 def parse_spec(text: str, file: str) -> Spec:
     document = parse_document(text, file)
-    version = next((node for key, node in document.entries().items() if match_name(key, ["format"])), None)
-    if version and version.integer(1) > FORMAT:
-        raise version.error(
-            f"this spec has format {version.value}, and this release reads {FORMAT}", "upgrade hive-solve"
-        )
+    document.refuse_later_format(FORMAT, "spec")
     known = ["format", "name", "title", *RULE_SECTIONS, *OTHER_SECTIONS]
     sections = document.fields(known, ["board", "players", "state", "moves", "wins"], "a section of a spec")
     name = sections["name"].text() if "name" in sections else Path(file).stem

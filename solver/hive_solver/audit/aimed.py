@@ -32,9 +32,8 @@ def aimed_cases(game: Game, budget: Budget) -> list[Aim]:
     name = cache.entry_name("aims", game.rules.fingerprint, sources)
     if (kept := cache.load(name)) is None:
         found, waiting = [], _shared_out(game)
-        wide = not all(kind.ends_turn for kind in game.rules.kinds)
         of_a_turn = {index for index, variable in enumerate(game.rules.variables) if not variable.stored}
-        for depth in range(MOST_MOVES_BEFORE + 1 if wide else 1):
+        for depth in range(MOST_MOVES_BEFORE + 1 if game.rules.has_long_turns else 1):
             finder = _Finder(game, depth, budget) if waiting else None
             results = {target: finder.find(target) for target in waiting} if finder else {}
             found += [aim for aim in results.values() if aim]

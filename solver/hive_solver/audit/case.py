@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from hive_model.errors import InputError
 from hive_model.game import Game, Position
 from hive_model.ir import Sort
-from hive_model.positions import settle, write_position
+from hive_model.positions import unfinished, write_position
 from hive_model.puzzle import Puzzle
-from hive_model.rules import MOVER, UNDERWAY, Move, State
+from hive_model.rules import UNDERWAY, Move, State
 
 Record = dict[str, Any]
 
@@ -27,15 +26,8 @@ class Case:
     @classmethod
     def at(cls, game: Game, written: State) -> Case | None:
         """None unless the spec accepts the stored part of this state as an unfinished game."""
-        values = (
-            v if variable.stored or i == MOVER else 0
-            for i, (variable, v) in enumerate(zip(game.rules.variables, written, strict=True))
-        )
-        try:
-            state = settle(game.interpreter, tuple(values))
-        except InputError:
-            return None
-        return cls(game, (), (state,)) if game.interpreter.winner(state) is None else None
+        state = unfinished(game.interpreter, written)
+        return None if state is None else cls(game, (), (state,))
 
     @classmethod
     def opening(cls, game: Game) -> Case:
@@ -68,16 +60,11 @@ class Case:
             self.game, (*self.moves, move), (*self.states, self.game.interpreter.play(self.state, move))
         )
 
-    def allows(self, move: Move) -> bool:
-        interpreter = self.game.interpreter
-        own = self.game.rules.kinds[move.kind].player == self.state[MOVER]
-        return own and not interpreter.broken(self.state, move) and interpreter.winner(self.state) is None
-
     def trying(self, moves: Iterable[Move]) -> Case:
         """On by those of the moves that are legal when their time comes."""
         case = self
         for move in moves:
-            case = case.then(move) if case.allows(move) else case
+            case = case.then(move) if self.game.interpreter.is_legal(case.state, move) else case
         return case
 
     def first(self, moves: int) -> Case:

@@ -57,12 +57,10 @@ def _played(game: Game, random: Random, from_start: bool) -> Iterator[Case]:
         while case and len(case.moves) < _LONGEST_GAME:
             yield case if from_start or len(case.moves) < 6 else case.rebased(2)
             # Long turns are the ones that get somewhere, so an end of turn is mostly drawn again.
-            tries = (case.onward(random, lively) for _ in range(3 if eager and _is_wide(game) else 1))
+            tries = (
+                case.onward(random, lively) for _ in range(3 if eager and game.rules.has_long_turns else 1)
+            )
             case = _longest_turn(tries)
-
-
-def _is_wide(game: Game) -> bool:
-    return not all(kind.ends_turn for kind in game.rules.kinds)
 
 
 def _longest_turn(tries: Iterable[Case | None]) -> Case | None:

@@ -15,6 +15,8 @@ from hive_model.errors import InputError
 if TYPE_CHECKING:
     from hive_model.puzzle import Puzzle
 
+SECONDS_FOR_A_PROOF = 60.0
+
 
 def seconds(value: float | None) -> float | None:
     if value is not None and not value > 0:

@@ -13,10 +13,9 @@ from hive_solver.render import scene, text
 
 
 def show_heading(puzzle: Puzzle) -> None:
-    changed = (f"{name}: {scene.option_text(value)}" for name, value in puzzle.game.changed_options.items())
     say(
         (f"{puzzle.id}: {puzzle.title}" if puzzle.title else puzzle.id, "bold"),
-        (f"  ({', '.join([puzzle.game.spec.title, *changed])})", "dim"),
+        (f"  ({scene.setting(puzzle.game)})", "dim"),
     )
 
 
@@ -32,6 +31,18 @@ def show_list(label: str, items: Sequence[str], gap: str = "  ", indent: int = 1
     for line in textwrap.wrap(joined, room, break_long_words=False, break_on_hyphens=False) or [""]:
         say((label.ljust(indent), "bold"), line.replace("\0", " "))
         label = ""
+
+
+def show_witness(witness: Puzzle) -> None:
+    if not witness.meta["reachable"]:
+        show_list("witness", ["composed: not shown to arise from the start"])
+        show_board(witness.setup)
+    if witness.moves:
+        show_list("from start" if witness.meta["reachable"] else "moves", witness.moves, ", ", 11)
+    if witness.moves or witness.meta["reachable"]:
+        show_board(witness.position)
+    if "attempt" in witness.meta:
+        show_list("attempt", [witness.meta["attempt"]])
 
 
 def turn_text(moves: Sequence[str]) -> str:

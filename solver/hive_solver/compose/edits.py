@@ -6,10 +6,9 @@ from collections.abc import Iterator, Mapping
 from random import Random
 
 from hive_model.board import members
-from hive_model.errors import InputError
 from hive_model.game import Game
 from hive_model.ir import Sort
-from hive_model.positions import settle
+from hive_model.positions import unfinished
 from hive_model.rules import MOVER, State
 
 Edit = Mapping[int, int]
@@ -18,15 +17,9 @@ Edit = Mapping[int, int]
 
 def edited(game: Game, state: State, edit: Edit) -> State | None:
     """The position with these changes, if the spec accepts it, play goes on, and the mover is the same."""
-    written = tuple(
-        edit.get(index, value) if variable.stored or index == MOVER else variable.default
-        for index, (variable, value) in enumerate(zip(game.rules.variables, state, strict=True))
-    )
-    try:
-        result = settle(game.interpreter, written)
-    except InputError:
-        return None
-    return result if result[MOVER] == written[MOVER] and game.interpreter.winner(result) is None else None
+    written = tuple(edit.get(index, value) for index, value in enumerate(state))
+    result = unfinished(game.interpreter, written)
+    return result if result and result[MOVER] == written[MOVER] else None
 
 
 def removals(game: Game, state: State) -> Iterator[Edit]:

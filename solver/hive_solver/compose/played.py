@@ -24,7 +24,7 @@ def play_game(game: Game, engine: Engine, random: Random, budget: Budget) -> Ite
     state = game.rules.start
     looks = [random.choice(LOOKS) for _ in game.players]
     # With long turns, asking whether a move loses at once costs as much as a puzzle does.
-    long_turns = not all(kind.ends_turn for kind in game.rules.kinds)
+    long_turns = game.rules.has_long_turns
     played: Turn = ()
     while len(played) < MOST_MOVES and (moves := sorted(engine.legal_moves(state))):
         budget.check()
@@ -42,7 +42,7 @@ def play_game(game: Game, engine: Engine, random: Random, budget: Budget) -> Ite
 def turn_width(game: Game, engine: Engine, state: State) -> float:
     """A rough count of the ways to play this turn, from the branching down one line and ignoring order."""
     kinds, width = game.rules.kinds, 1.0
-    if all(kind.ends_turn for kind in kinds):
+    if not game.rules.has_long_turns:
         return width
     for length in range(1, LONGEST_TURN_WEIGHED):
         moves = [move for move in sorted(engine.legal_moves(state)) if not kinds[move.kind].ends_turn]

@@ -29,11 +29,11 @@ class Emitter:
 
     def constants(self) -> dict[str, int]:
         rules, plan = self.rules, self.guidance.plan
-        wide = not all(kind.ends_turn for kind in rules.kinds)
+        wide = rules.has_long_turns
         return {
             "PLAYERS": self.players,
             "STATE_WORDS": self.layout.words,
-            "MOST_MOVES": sum(len(rules.board.names) ** len(kind.params) for kind in rules.kinds),
+            "MOST_MOVES": rules.most_moves,
             "TAKES": TAKES,
             "WIDE": wide,
             "SEES_LAST_TURN": not wide and not self.counts and self.analysis.sees_every_quick_win,

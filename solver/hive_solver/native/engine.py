@@ -126,8 +126,7 @@ class NativeEngine:
             # Threads that order their moves alike meet in the same subtrees, and so can share them out.
             history = Block(4 * max(1, len(self._rules.kinds)) << CASE_BITS + 2 * self._layout.site_bits)
             workers = [_Worker(self._rules, history) for _ in range(self._threads)]
-            narrow = all(kind.ends_turn for kind in self._rules.kinds)
-            self._searcher = _Searcher(program, workers, 4000 if narrow else 300)
+            self._searcher = _Searcher(program, workers, 300 if self._rules.has_long_turns else 4000)
         return self._searcher
 
     def prepare(self, budget: Budget | None = None) -> None:

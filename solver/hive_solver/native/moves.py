@@ -16,7 +16,7 @@ _ARENA_BYTES = 32 << 20
 
 def new_arena(rules: Rules) -> Block:
     """Room for the lists of moves along one line of play."""
-    return Block(_ARENA_BYTES + 32 * sum(len(rules.board.names) ** len(kind.params) for kind in rules.kinds))
+    return Block(_ARENA_BYTES + 32 * rules.most_moves)
 
 
 class NativeMoves:

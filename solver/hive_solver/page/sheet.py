@@ -13,7 +13,8 @@ from hive_solver.page import tree
 from hive_solver.render import lines, scene, svg
 from hive_solver.solve.engine import Budget
 from hive_solver.solve.engines import make_engine
-from hive_solver.solve.puzzles import Solution, solve
+from hive_solver.solve.puzzles import solve
+from hive_solver.solve.solution import Solution
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def make_sheet(puzzle: Puzzle, solution: Solution, engine: str, timeout: float |
         id=puzzle.id,
         title=puzzle.title or "",
         stipulation=_stipulation(puzzle, solution),
-        setting=_setting(game),
+        setting=scene.setting(game),
         grade=str(difficulty.get("grade", "")) if isinstance(difficulty, dict) else "",
         themes=[str(theme).replace("-", " ") for theme in themes] if isinstance(themes, list) else [],
         description=scene.description(position),
@@ -120,11 +121,6 @@ def _labels(game: Game) -> list[str]:
         for thing in scene.things(game.rules)
         for out in (False, True)
     ]
-
-
-def _setting(game: Game) -> str:
-    changed = (f"{name}: {scene.option_text(value)}" for name, value in game.changed_options.items())
-    return ", ".join([game.spec.title, *changed])
 
 
 def _stipulation(puzzle: Puzzle, solution: Solution) -> str:

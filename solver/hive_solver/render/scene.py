@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from hive_model.board import members
-from hive_model.game import Position
+from hive_model.game import Game, Position
 from hive_model.rules import MOVER, UNDERWAY, Rules, Variable
 
 COLOUR_NAMES = ("black", "white", "red", "yellow", "blue", "green")
@@ -105,6 +106,15 @@ def option_text(value: object) -> str:
     if isinstance(value, list | tuple):
         return " ".join(value)
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def options_text(options: Mapping[str, object]) -> str:
+    return ", ".join(f"{name}: {option_text(value)}" for name, value in options.items())
+
+
+def setting(game: Game) -> str:
+    """The game's title, and the options that are not the defaults."""
+    return ", ".join(filter(None, [game.spec.title, options_text(game.changed_options)]))
 
 
 def caption(position: Position) -> str:

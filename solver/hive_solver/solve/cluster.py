@@ -165,7 +165,7 @@ class SplitEngine:
 
     def _first_turns(self, state: State, attacker: int, turns: int) -> list[tuple[Turn, State]]:
         interpreter = self._game.interpreter
-        if not all(kind.ends_turn for kind in self._game.rules.kinds):
+        if self._game.rules.has_long_turns:
             return list(islice(interpreter.turns(state), _MOST_ROOT_TURNS + 1))
         moves = native_engine(self._game).ordered_moves(state, attacker, turns)
         ends = {interpreter.play(state, move): (move,) for move in reversed(moves)}

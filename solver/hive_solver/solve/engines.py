@@ -23,7 +23,7 @@ def make_engine(name: str, game: Game, jobs: int = 1) -> Engine:
         from hive_solver.symbolic.engine import SymbolicEngine
 
         return SymbolicEngine(game, name)
-    if name == "search" or all(kind.ends_turn for kind in game.rules.kinds):
+    if name == "search" or not game.rules.has_long_turns:
         return native_engine(game, jobs)
     from hive_solver.solve.race import Race
 

@@ -7,7 +7,7 @@ import os
 from collections import Counter
 from collections.abc import Generator
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hive_model import certificate, limits
 from hive_model.errors import InputError
@@ -15,9 +15,7 @@ from hive_model.files import write_whole
 from hive_model.puzzle import Puzzle
 from hive_model.rules import MOVER, Move, State, Turn
 from hive_solver.solve.engine import Budget, Engine, LimitError
-
-if TYPE_CHECKING:
-    from hive_solver.solve.puzzles import Solution
+from hive_solver.solve.solution import Solution
 
 MOST_MOVES = 5_000_000
 """For the checker to replay in the proof of a win."""

@@ -15,8 +15,6 @@ from hive_solver.solve.engine import Budget, Engine, LimitError
 from hive_solver.solve.engines import make_engine
 from hive_solver.solve.solution import Solution, after_turn, place_of
 
-__all__ = ["Solution", "solve", "solve_on"]
-
 MOST_KEYS = 100_000
 
 

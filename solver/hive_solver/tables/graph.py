@@ -28,9 +28,7 @@ class Graph:
         self.rules, self.fields, self._memory = rules, fields, memory
         self._call = partial(_bound, compiled("retrograde", rules, guidance, budget).function)
         self._layout, self.key_bytes = Layout(rules), 8 * guidance.key_words
-        self._most_moves = (
-            sum(len(rules.board.names) ** len(kind.params) for kind in rules.kinds) + 2 * FIRST_NODE
-        )
+        self._most_moves = rules.most_moves + 2 * FIRST_NODE
         self._node_bytes = self.key_bytes + 8 + 2 * len(rules.players)
         self._job, self._blocks = Block(8 * protocol.GRAPH_WORDS), dict[int, Block]()
         self._words = self._job.words
@@ -201,11 +199,11 @@ class Graph:
                 for part in parts
             )
 
-        narrow, marked = all(kind.ends_turn for kind in self.rules.kinds), 0
+        marked = 0
         for attacking in (True, False):  # the attacker's nodes never wait on a defender's of the same level
             while more := sweep(attacking):
                 marked += more
-                if attacking and narrow:
+                if attacking and not self.rules.has_long_turns:
                     break
         return bool(marked)
 

@@ -58,11 +58,7 @@ class Material:
 def ending_of(position: Position) -> Material | None:
     """The position's material, if one table for all of it looks feasible: few pieces, and none added."""
     game, material = position.game, Material.of(position)
-    if (
-        position.state[UNDERWAY]
-        or not all(kind.ends_turn for kind in game.rules.kinds)
-        or not material.pieces
-    ):
+    if position.state[UNDERWAY] or game.rules.has_long_turns or not material.pieces:
         return None
     later = (Material.of(Position(game, after)) for _, after in game.interpreter.turns(position.state))
     if any(len(other.pieces) > len(material.pieces) for other in later):
@@ -93,5 +89,4 @@ def _field(rules: Rules, index: int, members: int, count_bits: int) -> Field:
             {"flag": 1, "count": count_bits, "player": (len(rules.players) - 1).bit_length()}[variable.type]
         )
     listed = Field(sites.bit_length(), min(members, 1) if variable.type == "site" else members)
-    grows = not all(kind.ends_turn for kind in rules.kinds)
-    return Field(sites) if grows or listed.width > sites or members > 8 else listed
+    return Field(sites) if rules.has_long_turns or listed.width > sites or members > 8 else listed

@@ -26,7 +26,7 @@ def compare_answers(
     before = _moved(puzzle, game_of(first, options))
     game = game_of(second, {**options, **changes})
     # Long turns can have too many keys to list, so there only the verdict and the length are compared.
-    all_keys = all(kind.ends_turn for one in (before.game, game) for kind in one.rules.kinds)
+    all_keys = not (before.game.rules.has_long_turns or game.rules.has_long_turns)
     answers = [_answer(before, all_keys, timeout)]
     try:
         after = _moved(puzzle, game)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from hive_model.game import Game, Position
 from hive_model.positions import write_position
 from hive_model.puzzle import Puzzle
 from hive_model.rewrite import substitute
-from hive_model.rules import MOVER, UNDERWAY, MoveKind
+from hive_model.rules import MOVER, UNDERWAY
 from hive_solver.solve.engine import Budget, LimitError
 from hive_solver.symbolic.solver import SolverFaultError
 from hive_solver.verify.formulas import Case, Formulas
@@ -105,9 +104,9 @@ def _cases(judge: Judge, other: Formulas, hidden: bool) -> Iterator[Case]:
     compared = [
         v.expr for i, v in enumerate(rules.variables) if (v.stored or i in (MOVER, UNDERWAY)) != hidden
     ]
-    theirs = {_form(kind): kind for kind in other.rules.kinds}
+    theirs = {(kind.player, kind.shape): kind for kind in other.rules.kinds}
     for kind in rules.kinds:
-        twin = theirs.pop(_form(kind), None)
+        twin = theirs.pop((kind.player, kind.shape), None)
         if twin is None:
             yield Case(own.legal(kind), attempt=kind.notation)
             continue
@@ -123,10 +122,6 @@ def _cases(judge: Judge, other: Formulas, hidden: bool) -> Iterator[Case]:
         for player in range(len(rules.players)):
             first, second = (and_(r.wins[player], not_(or_(*r.wins[:player]))) for r in (rules, other.rules))
             yield Case(not_(own.same([(first, second), (rules.out[player], other.rules.out[player])])))
-
-
-def _form(kind: MoveKind) -> tuple[int, str]:
-    return kind.player, re.sub(r"\{\w+\}", "{}", kind.notation)
 
 
 def _smallest(judge: Judge, cases: list[Case], trace: Trace, budget: Budget) -> tuple[Trace, bool]:
@@ -156,7 +151,7 @@ def _loading(one: Judge, other: Judge, budget: Budget) -> Difference | None:
         facts = judge.formulas.accepted
         if facts is not_(goal) or not (model := judge.prover.find(facts, goal, budget)):
             continue
-        written = write_position(judge.rules, judge.written(judge.prover.shrunk(facts, goal, model, budget)))
+        written = write_position(judge.rules, judge.prover.shrunk(facts, goal, model, budget).state)
         trace = Trace(judge.game.position(written), ())
         try:
             twin = rival.game.position(written)

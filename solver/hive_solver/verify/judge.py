@@ -16,11 +16,11 @@ from hive_model.build import and_, not_, or_
 from hive_model.game import Game
 from hive_model.ir import Expr
 from hive_model.positions import settle
-from hive_model.rules import MOVER, Move
+from hive_model.rules import Move
 from hive_solver.solve.engine import Budget, LimitError
 from hive_solver.symbolic.solver import NO_LIMIT
 from hive_solver.verify.formulas import Case, Formulas, numbered
-from hive_solver.verify.prover import Model, Prover
+from hive_solver.verify.prover import Prover
 from hive_solver.verify.reach import Playouts, Unrolling
 from hive_solver.verify.traces import Trace, replayed, sites_of
 
@@ -200,7 +200,7 @@ class Judge:
                         Move(k, tuple(model.sites[p] for p in own))
                         for k, own in zip(kinds, params, strict=True)
                     ]
-                    setup = settle(self.game.interpreter, self.written(model))
+                    setup = settle(self.game.interpreter, self.rules.as_written(model.state))
                     return replayed(self.game, setup, line, case, model.sites)
         return None
 
@@ -213,7 +213,3 @@ class Judge:
                 if smaller := self.composed(cases, moves, budget, most, _CONFLICTS):
                     return smaller
         return trace
-
-    def written(self, model: Model) -> tuple[int, ...]:
-        pairs = enumerate(zip(self.rules.variables, model.state, strict=True))
-        return tuple(value if v.stored or index == MOVER else v.default for index, (v, value) in pairs)

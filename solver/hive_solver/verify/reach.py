@@ -8,7 +8,7 @@ from functools import cached_property
 
 from hive_model.errors import InputError
 from hive_model.game import Game
-from hive_model.rules import MOVER, Move, State
+from hive_model.rules import Move, State
 from hive_solver.solve.engine import Budget
 from hive_solver.symbolic.circuit import Lit
 from hive_solver.symbolic.lowering import Lowering, SymbolicMove
@@ -116,11 +116,7 @@ class Playouts:
         for index, move in enumerate(line):
             if shown_by(game, cases, state, None):
                 return line[:index]
-            if (
-                game.rules.kinds[move.kind].player != state[MOVER]
-                or interpreter.winner(state) is not None
-                or interpreter.broken(state, move)
-            ):
+            if not interpreter.is_legal(state, move):
                 return None
             if shown_by(game, cases, state, move):
                 return line[: index + 1]

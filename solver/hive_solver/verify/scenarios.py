@@ -72,13 +72,9 @@ def scenarios_beside(spec: Spec) -> list[Path]:
 
 def read_scenarios(path: str | os.PathLike[str], spec: Spec) -> list[Scenario]:
     document = read_document(path)
-    for key, version in document.entries().items():
-        if match_name(key, ["format"]) and version.integer(1) > FORMAT:
-            cause = f"these scenarios have format {version.value}, and this release reads {FORMAT}"
-            raise version.error(cause, "upgrade hive-solve")
-    section = document.fields(["format", "scenarios"], ["scenarios"], "a field of a scenario file")[
-        "scenarios"
-    ]
+    document.refuse_later_format(FORMAT, "scenario file")
+    fields = document.fields(["format", "scenarios"], ["scenarios"], "a field of a scenario file")
+    section = fields["scenarios"]
     if not section.entries():
         raise section.error("the file holds no scenario", "add one as `name:` under `scenarios:`")
     return [_scenario(name, node, spec) for name, node in section.entries().items()]

@@ -8,7 +8,7 @@ import typer
 
 from hive_model.files import write_whole
 from hive_solver.cli import arguments
-from hive_solver.cli.commands.verify import DEFAULT_SECONDS, show_witness
+from hive_solver.cli.boards import show_witness
 from hive_solver.cli.output import emit, plural, say
 from hive_solver.cli.status import Code, Status
 
@@ -31,7 +31,7 @@ def command(
     witness: Annotated[
         Path | None, typer.Option("--witness", metavar="PATH", help="Write the position as a puzzle file.")
     ] = None,
-    timeout: arguments.Timeout = DEFAULT_SECONDS,
+    timeout: arguments.Timeout = arguments.SECONDS_FOR_A_PROOF,
     as_json: arguments.Json = False,
 ) -> None:
     """Prove two readings or two specs the same, or show the smallest position where they differ."""

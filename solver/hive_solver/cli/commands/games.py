@@ -8,7 +8,6 @@ from hive_model.spec.options import Option
 from hive_model.spec.spec import Spec, find_spec, shipped_games
 from hive_solver.cli.arguments import Json
 from hive_solver.cli.output import emit, say, table
-from hive_solver.cli.status import Status
 from hive_solver.render.scene import option_text
 
 
@@ -36,7 +35,6 @@ def command(
             )
         if themes := _themes(spec):
             table(["theme", "meaning"], themes.items())
-    Status().exit()
 
 
 def _option_record(option: Option) -> dict[str, object]:

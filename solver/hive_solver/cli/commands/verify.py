@@ -9,18 +9,16 @@ import typer
 
 from hive_model.files import write_whole
 from hive_solver.cli import arguments
-from hive_solver.cli.boards import show_board, show_list
+from hive_solver.cli.boards import show_list, show_witness
 from hive_solver.cli.output import emit, say
 from hive_solver.cli.status import Code, Status
 from hive_solver.junit import Test, junit_xml
-from hive_solver.render.scene import option_text
+from hive_solver.render.scene import options_text
 
 if TYPE_CHECKING:
     from hive_model.game import Game
-    from hive_model.puzzle import Puzzle
     from hive_solver.verify.findings import Finding
 
-DEFAULT_SECONDS = 60.0
 _STYLES = {"proved": "green", "bounded": "yellow", "intended": "yellow", "unknown": "bold yellow"}
 
 
@@ -47,7 +45,7 @@ def command(
         Path | None, typer.Option("--witnesses", metavar="PATH", help="Write the witnesses as a puzzle file.")
     ] = None,
     junit: Annotated[Path | None, typer.Option("--junit", metavar="PATH", help="Write JUnit XML.")] = None,
-    timeout: arguments.Timeout = DEFAULT_SECONDS,
+    timeout: arguments.Timeout = arguments.SECONDS_FOR_A_PROOF,
     as_json: arguments.Json = False,
 ) -> None:
     """Prove a spec's properties and the built-in checks, and run its scenarios."""
@@ -93,7 +91,7 @@ def command(
 
 
 def _test(game: str, finding: Finding) -> Test:
-    name = f"{game}/{finding.name}" + (f" ({_settings(finding.options)})" if finding.options else "")
+    name = f"{game}/{finding.name}" + (f" ({options_text(finding.options)})" if finding.options else "")
     detail = f"{_word(finding)}: {finding.method}"
     detail += f"\n{json.dumps(finding.witness.to_dict())}" if finding.witness else ""
     if finding.failed or finding.status == "unknown":
@@ -105,22 +103,18 @@ def _word(finding: Finding) -> str:
     return "vacuous" if finding.vacuous else "intended" if finding.intended else finding.status
 
 
-def _settings(options: dict[str, object]) -> str:
-    return ", ".join(f"{name}: {option_text(value)}" for name, value in options.items())
-
-
 def _coverage(game: Game, cover: str) -> str:
     wider = {
         "each": ", and each other listed value in turn",
         "all": ", with the listed values in every combination",
     }
-    return f"Options covered: {_settings(game.changed_options) or 'the defaults'}{wider.get(cover, '')}."
+    return f"Options covered: {options_text(game.changed_options) or 'the defaults'}{wider.get(cover, '')}."
 
 
 def _show(finding: Finding, game: Game, drawn: bool) -> None:
     word = _word(finding)
     options = (
-        f" ({_settings(finding.options) or 'defaults'})" if finding.options != game.changed_options else ""
+        f" ({options_text(finding.options) or 'defaults'})" if finding.options != game.changed_options else ""
     )
     say(
         (word.ljust(10), _STYLES.get(word, "bold red")), finding.name, options, (f"  {finding.method}", "dim")
@@ -131,15 +125,3 @@ def _show(finding: Finding, game: Game, drawn: bool) -> None:
         if finding.witness:
             show_witness(finding.witness)
         say()
-
-
-def show_witness(witness: Puzzle) -> None:
-    if not witness.meta["reachable"]:
-        show_list("witness", ["composed: not shown to arise from the start"])
-        show_board(witness.setup)
-    if witness.moves:
-        show_list("from start" if witness.meta["reachable"] else "moves", witness.moves, ", ", 11)
-    if witness.moves or witness.meta["reachable"]:
-        show_board(witness.position)
-    if "attempt" in witness.meta:
-        show_list("attempt", [witness.meta["attempt"]])
