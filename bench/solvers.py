@@ -13,7 +13,7 @@ from pathlib import Path
 
 from hive_model.certificate import check
 from hive_model.puzzle import Puzzle, load_puzzles
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.solve.engines import make_engine
 from hive_solver.solve.proof import write_proof
 from hive_solver.solve.puzzles import solve

@@ -16,7 +16,7 @@ ENDINGS = {
 BUILD = """
 import json, sys
 from hive_model import load_game
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.tables.table import ending_table
 position = load_game("queen-bee").position(json.load(sys.stdin))
 table = ending_table(position, Budget())

@@ -11,8 +11,8 @@ from hive_model import InputError, limits
 from hive_model.game import game_from_text
 from hive_model.puzzle import Puzzle
 from hive_solver.background import awaited
+from hive_solver.budget import Budget, LimitError
 from hive_solver.native import program
-from hive_solver.solve.engine import Budget, LimitError
 from hive_solver.solve.puzzles import solve
 from hive_solver.symbolic import engine as symbolic
 

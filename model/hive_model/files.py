@@ -1,4 +1,4 @@
-"""Writing files whole or not at all, and where cached ones go."""
+"""Writing files whole or not at all."""
 
 from __future__ import annotations
 
@@ -38,11 +38,3 @@ def _replace(target: Path, data: Sequence[bytes | memoryview]) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("HIVE_SOLVE_CACHE"):
-        return Path(chosen)
-    from platformdirs import user_cache_path
-
-    return user_cache_path("hive-solve")

@@ -16,7 +16,7 @@ from hive_solver.audit import auditor
 from hive_solver.audit.auditor import Auditor
 from hive_solver.audit.case import Case
 from hive_solver.audit.sources import CASES, SOURCES, drawn_from
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.verify.differences import diff_games
 
 ROOT = Path(__file__).parent.parent.parent

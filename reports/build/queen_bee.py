@@ -5,7 +5,7 @@ from pathlib import Path
 from hive_model import Puzzle, load_game
 from hive_model.files import write_whole
 from hive_solver import solve_puzzle
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.tables.material import Material
 from hive_solver.tables.table import Result, ending_table
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from hive_solver.audit.auditor import Audit, assert_plays, audit_engine
     from hive_solver.audit.auditor import Finding as AuditFinding
+    from hive_solver.budget import LimitError
     from hive_solver.compose.generator import generate as generate_puzzles
     from hive_solver.compose.recipe import Recipe
     from hive_solver.render.svg import draw as draw_svg
     from hive_solver.render.text import draw as draw_text
     from hive_solver.solve.counting import perft
-    from hive_solver.solve.engine import LimitError
     from hive_solver.solve.outcome import Outcome
     from hive_solver.solve.outcome import outcome as find_outcome
     from hive_solver.solve.puzzles import solve as solve_puzzle
@@ -27,7 +27,7 @@ _HOMES = {
     "AuditFinding": "audit.auditor:Finding",
     "Difference": "verify.differences:Difference",
     "Finding": "verify.findings:Finding",
-    "LimitError": "solve.engine:LimitError",
+    "LimitError": "budget:LimitError",
     "Outcome": "solve.outcome:Outcome",
     "Recipe": "compose.recipe:Recipe",
     "Solution": "solve.solution:Solution",

@@ -14,21 +14,33 @@ from functools import cache
 from pathlib import Path
 
 import hive_model
+import hive_solver
 from hive_model.errors import InputError
-from hive_model.files import cache_folder, write_whole
+from hive_model.files import write_whole
 
 MOST_BYTES = 4 << 30
 _SIGNATURE_BYTES = 32
+_COMPUTE_NOTHING = {"__pycache__", "cli", "compose", "page", "render", "verify"}
+"""Folders of the source that no cached thing comes from."""
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("HIVE_SOLVE_CACHE"):
+        return Path(chosen)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("hive-solve")
 
 
 @cache
 def _code_version() -> bytes:
     """Whatever computes a cached thing, so that no release reads what another has written."""
-    here, digest = Path(__file__).parent, hashlib.sha256()
-    for folder in (Path(hive_model.__file__).parent, here / "native", here / "lemmas", here / "tables"):
-        for source in sorted(folder.rglob("*.py")):
-            digest.update(source.read_bytes())
-    digest.update((here / "symmetry.py").read_bytes())
+    digest = hashlib.sha256()
+    for package in (hive_model, hive_solver):
+        for folder, inner, names in os.walk(package.__path__[0]):
+            inner[:] = sorted(set(inner) - _COMPUTE_NOTHING)
+            for name in sorted(name for name in names if name.endswith(".py")):
+                digest.update(Path(folder, name).read_bytes())
     return digest.digest()
 
 

@@ -8,11 +8,11 @@ from command_line import PROGRAM, ROOT, run
 
 from hive_model import load_game, load_puzzle, load_puzzles
 from hive_model.game import Position
+from hive_solver.budget import Budget
 from hive_solver.compose import edits
 from hive_solver.compose.generator import generate
 from hive_solver.compose.prints import diagram_print
 from hive_solver.compose.recipe import Recipe
-from hive_solver.solve.engine import Budget
 from hive_solver.solve.engines import make_engine
 from hive_solver.solve.puzzles import solve
 from hive_solver.solve.report import report

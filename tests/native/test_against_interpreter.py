@@ -11,8 +11,8 @@ from small_games import endless, minimax, positions
 
 from hive_model import Position, load_game
 from hive_model.rules import MOVER
+from hive_solver.budget import Budget, LimitError
 from hive_solver.native.moves import NativeMoves
-from hive_solver.solve.engine import Budget, LimitError
 from hive_solver.solve.engines import native_engine
 from hive_solver.symmetry import permuted, symmetries
 

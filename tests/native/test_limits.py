@@ -7,7 +7,7 @@ from small_games import ENDLESS
 from hive_model import InputError, load_game, load_puzzle
 from hive_model.game import game_from_text
 from hive_solver import perft, solve_puzzle
-from hive_solver.solve.engine import Budget, LimitError
+from hive_solver.budget import Budget, LimitError
 from hive_solver.solve.engines import native_engine
 
 DEEP = [case for case in cases("queen-bee-deep") if case["id"][-3:] in ("004", "014", "016", "021", "026")]

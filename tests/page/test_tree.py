@@ -4,8 +4,8 @@ import pytest
 from command_line import ROOT, cases
 
 from hive_model import load_puzzle
+from hive_solver.budget import Budget
 from hive_solver.page import tree
-from hive_solver.solve.engine import Budget
 from hive_solver.solve.engines import make_engine
 from hive_solver.solve.puzzles import solve
 

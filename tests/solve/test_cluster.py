@@ -41,7 +41,7 @@ def cluster(tmp_path_factory):
 
 
 def test_one_hard_puzzle_is_split_and_answered_as_on_one_machine(cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr("hive_solver.solve.cluster._LOCAL_SECONDS", 0.005)
+    monkeypatch.setattr("hive_solver.solve.split._LOCAL_SECONDS", 0.005)
     for case in (DEEP[0], DEEP[25]):
         puzzle = saved(tmp_path, case)
         there, here = (run(puzzle, "--json", *flags) for flags in (["--scheduler", cluster[0]], []))

@@ -10,7 +10,7 @@ from hive_model import InputError
 from hive_model.certificate import check
 from hive_model.game import game_from_text
 from hive_model.puzzle import Puzzle
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.solve.engines import make_engine
 from hive_solver.solve.outcome import outcome
 from hive_solver.solve.proof import write_proof

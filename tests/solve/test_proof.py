@@ -12,8 +12,8 @@ from hive_model.certificate import check
 from hive_model.errors import InputError
 from hive_model.game import load_game
 from hive_model.puzzle import Puzzle, load_puzzle
+from hive_solver.budget import Budget, LimitError
 from hive_solver.solve import proof as writer
-from hive_solver.solve.engine import Budget, LimitError
 from hive_solver.solve.engines import make_engine
 from hive_solver.solve.puzzles import solve
 

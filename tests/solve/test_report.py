@@ -7,8 +7,8 @@ from command_line import cases
 
 from hive_model import load_puzzle
 from hive_model.rules import MOVER
+from hive_solver.budget import Budget
 from hive_solver.solve import report as reports
-from hive_solver.solve.engine import Budget
 from hive_solver.solve.engines import make_engine
 from hive_solver.solve.puzzles import solve
 

@@ -15,7 +15,7 @@ from hive_model import limits
 from hive_model.game import load_game
 from hive_model.puzzle import load_puzzle
 from hive_model.rules import MOVER, Move
-from hive_solver.solve.engine import Budget, LimitError
+from hive_solver.budget import Budget, LimitError
 from hive_solver.solve.engines import make_engine
 from hive_solver.solve.puzzles import solve
 from hive_solver.symbolic import cpsat_backend, refinement, z3_backend

@@ -10,7 +10,7 @@ from hive_model import build
 from hive_model.board import Routes
 from hive_model.game import load_game
 from hive_model.ir import Op, Sort, node
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.symbolic import numbers, sites
 from hive_solver.symbolic.circuit import Circuit
 from hive_solver.symbolic.lowering import Lowering, SymbolicState, constant

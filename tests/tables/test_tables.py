@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from small_games import minimax, positions
 
 from hive_model import load_game
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.solve.engines import native_engine
 from hive_solver.solve.outcome import outcome
 from hive_solver.tables import table as tables

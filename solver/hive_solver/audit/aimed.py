@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from pathlib import Path
 from typing import NamedTuple
 
 from hive_model import build, limits
@@ -13,7 +12,7 @@ from hive_model.rules import UNDERWAY, Move
 from hive_solver import cache
 from hive_solver.audit.case import Case
 from hive_solver.audit.targets import Target, targets_of
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 
 MOST_MOVES_BEFORE = 2
 FEW_PIECES = 6
@@ -28,8 +27,7 @@ class Aim(NamedTuple):
 
 
 def aimed_cases(game: Game, budget: Budget) -> list[Aim]:
-    sources = [Path(__file__).with_name(name).read_bytes() for name in ("aimed.py", "targets.py")]
-    name = cache.entry_name("aims", game.rules.fingerprint, sources)
+    name = cache.entry_name("aims", game.rules.fingerprint)
     if (kept := cache.load(name)) is None:
         found, waiting = [], _shared_out(game)
         of_a_turn = {index for index, variable in enumerate(game.rules.variables) if not variable.stored}

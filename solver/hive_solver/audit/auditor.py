@@ -19,7 +19,7 @@ from hive_solver.audit.readings import Exchange, matching_reading
 from hive_solver.audit.shrink import shrunk, size
 from hive_solver.audit.sources import CASES, cases_of
 from hive_solver.audit.targets import Coverage
-from hive_solver.solve.engine import Budget, LimitError
+from hive_solver.budget import Budget, LimitError
 
 Adapter = Callable[[dict[str, Any]], Mapping[str, Any]]
 PATIENCE_SECONDS = 5.0

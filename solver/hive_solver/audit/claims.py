@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from hive_model.puzzle import Puzzle
 from hive_model.rules import UNDERWAY
 from hive_solver.audit.case import Case, Record
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.solve.engines import native_engine
 from hive_solver.solve.puzzles import solve_on
 from hive_solver.solve.solution import Solution, after_turn

@@ -9,7 +9,7 @@ from hive_model.errors import InputError
 from hive_model.game import Game, game_of
 from hive_solver.audit.case import Record
 from hive_solver.audit.compare import agrees
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 
 Exchange = tuple[Record, Record]
 """A request and the engine's answer."""

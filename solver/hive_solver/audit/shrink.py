@@ -9,7 +9,7 @@ from hive_model.board import members
 from hive_model.ir import Sort
 from hive_model.rules import UNDERWAY
 from hive_solver.audit.case import Case
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 
 _MOST_PIECES_FOR_PAIRS = 14
 

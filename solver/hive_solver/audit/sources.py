@@ -8,14 +8,14 @@ from random import Random
 from typing import Any
 
 from hive_model.board import members
-from hive_model.files import cache_folder
 from hive_model.game import Game
 from hive_model.ir import Op, Sort, walk
 from hive_model.rules import MOVER, UNDERWAY, Move, State
 from hive_solver.audit.aimed import Aim, aimed_cases
 from hive_solver.audit.case import Case
 from hive_solver.audit.variations import changed_a_little, walled_in
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
+from hive_solver.cache import cache_folder
 from hive_solver.symmetry import board_symmetries, permuted
 
 SOURCES = ("aimed", "composed", "played")

@@ -15,10 +15,10 @@ from typing import Annotated
 import typer
 
 from hive_model.errors import InputError
+from hive_solver.budget import LimitError
 from hive_solver.cli import commands
 from hive_solver.cli.output import ClosedPipeError, complain, prepare_streams, say
 from hive_solver.cli.status import Code
-from hive_solver.solve.engine import LimitError
 
 PROGRAM = "hive-solve"
 OWN_FLAGS = ("--help", "-h", "--version", "--install-completion", "--show-completion")

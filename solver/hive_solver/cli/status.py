@@ -11,8 +11,8 @@ import typer
 
 from hive_model.errors import InputError
 from hive_model.puzzle import Puzzle
+from hive_solver.budget import LimitError
 from hive_solver.cli.output import complain
-from hive_solver.solve.engine import LimitError
 
 Item = TypeVar("Item")
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from hive_model.game import Position
 from hive_model.puzzle import Puzzle
 from hive_model.rules import MOVER, State, Turn
+from hive_solver.budget import LimitError
 from hive_solver.compose import edits
 from hive_solver.compose.judge import NO_WIN, Judge
 from hive_solver.compose.local_search import LocalSearch
 from hive_solver.compose.played import play_game
 from hive_solver.compose.recipe import Recipe
-from hive_solver.solve.engine import LimitError
 
 FORMAT = 1
 """Of what is written under `meta`."""

@@ -8,7 +8,7 @@ from hive_model import build, limits
 from hive_model.game import Game
 from hive_model.ir import Expr, Sort
 from hive_model.rules import State
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.symbolic.circuit import Lit
 from hive_solver.symbolic.lowering import Lowering, SymbolicState
 from hive_solver.symbolic.solver import Solver

@@ -12,10 +12,10 @@ from functools import partial
 
 from hive_model.errors import InputError
 from hive_model.puzzle import Puzzle
+from hive_solver.budget import Budget, LimitError
 from hive_solver.compose.composer import Task, attempt
 from hive_solver.compose.prints import diagram_print, idea_print
 from hive_solver.compose.recipe import Recipe
-from hive_solver.solve.engine import Budget, LimitError
 from hive_solver.solve.engines import native_engine
 from hive_solver.solve.workers import ordered_map
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 
 from hive_model.rules import MOVER, State, Turn
+from hive_solver.budget import Budget, LimitError
 from hive_solver.compose import goal
 from hive_solver.compose.played import turn_width
 from hive_solver.compose.quality import Appraisal
 from hive_solver.compose.recipe import Recipe
-from hive_solver.solve.engine import Budget, LimitError
 from hive_solver.solve.engines import native_engine
 from hive_solver.solve.report import Variations
 from hive_solver.solve.study import Spot, Study

@@ -8,8 +8,9 @@ from random import Random
 
 from hive_model.game import Game
 from hive_model.rules import MOVER, UNDERWAY, Move, State, Turn
+from hive_solver.budget import Budget
 from hive_solver.compose import goal
-from hive_solver.solve.engine import Budget, Engine
+from hive_solver.solve.engine import Engine
 
 MOST_MOVES = 400
 LONGEST_TURN_WEIGHED = 20

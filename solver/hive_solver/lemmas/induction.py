@@ -17,8 +17,8 @@ from hive_model.ir import Expr
 from hive_model.lemmas import Lemma, stated_lemmas
 from hive_model.rewrite import consequences, substitute
 from hive_model.rules import MOVER, Move, MoveKind, State
+from hive_solver.budget import Budget, LimitError
 from hive_solver.lemmas.counting import is_impossible
-from hive_solver.solve.engine import Budget, LimitError
 from hive_solver.symbolic.lowering import Lowering
 from hive_solver.symbolic.solver import Solver
 

@@ -6,9 +6,9 @@ from functools import partial
 
 from hive_model.rules import Rules
 from hive_solver.background import awaited
+from hive_solver.budget import Budget
 from hive_solver.native.guidance import Guidance
 from hive_solver.native.program import Program, has_pext, is_portable
-from hive_solver.solve.engine import Budget
 
 _MOST_LOADED = 64
 _loaded: dict[tuple[object, ...], Program] = {}

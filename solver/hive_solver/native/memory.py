@@ -9,7 +9,7 @@ import os
 
 from hive_model.errors import InputError, Location
 from hive_model.nodes import Node
-from hive_solver.solve.engine import LimitError
+from hive_solver.budget import LimitError
 
 _HUGE_PAGE = 2 << 20
 

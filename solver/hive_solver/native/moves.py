@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from hive_model.rules import Move, Rules, State
+from hive_solver.budget import Budget
 from hive_solver.native.compiler import compiled
 from hive_solver.native.guidance import Guidance
 from hive_solver.native.kernels.protocol import ARENA_END, JOB_WORDS, OVERFLOWED, TOO_LARGE
 from hive_solver.native.layout import Layout
 from hive_solver.native.memory import Block
 from hive_solver.native.threads import first_result, limit_error
-from hive_solver.solve.engine import Budget
 
 _ARENA_BYTES = 32 << 20
 

@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from hive_solver import cache as disk
-from hive_solver.solve.engine import LimitError
+from hive_solver.budget import LimitError
 
 _LLVM = threading.Lock()
 

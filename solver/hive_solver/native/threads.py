@@ -6,9 +6,9 @@ import threading
 from collections.abc import Callable, Sequence
 
 from hive_model import limits
+from hive_solver.budget import Budget, LimitError
 from hive_solver.native.kernels.protocol import MOST_PLIES, PAUSED, STOP, TOO_DEEP, TOO_LARGE
 from hive_solver.native.memory import Block
-from hive_solver.solve.engine import Budget, LimitError
 
 _POLL_SECONDS = 0.02
 _STACK_BYTES = 64 << 20

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from hive_model.errors import InputError
 from hive_model.game import Game
 from hive_model.puzzle import Puzzle
+from hive_solver.budget import Budget
 from hive_solver.page import tree
 from hive_solver.render import lines, scene, svg
-from hive_solver.solve.engine import Budget
 from hive_solver.solve.engines import make_engine
 from hive_solver.solve.puzzles import solve
 from hive_solver.solve.solution import Solution

@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 from hive_model.game import Position
 from hive_model.puzzle import Puzzle
 from hive_model.rules import Move, State, Turn
+from hive_solver.budget import Budget, LimitError
 from hive_solver.render import scene
-from hive_solver.solve.engine import Budget, Engine, LimitError
+from hive_solver.solve.engine import Engine
 from hive_solver.solve.solution import Solution
 from hive_solver.solve.study import Spot, Study
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from hive_model.errors import InputError
 from hive_model.puzzle import Puzzle
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.solve.puzzles import solve, solve_on
 from hive_solver.solve.solution import Solution
 from hive_solver.solve.workers import ordered_map
@@ -40,7 +40,8 @@ def solve_all(
             raise InputError("a plan runs on this machine only", None, "leave out the scheduler")
         ahead = list(islice(rest, 2))
         if len(ahead) == 1 and isinstance(ahead[0], Puzzle):
-            from hive_solver.solve.cluster import SplitEngine, connected
+            from hive_solver.solve.cluster import connected
+            from hive_solver.solve.split import SplitEngine
 
             with connected(scheduler) as cluster:
                 split = SplitEngine(cluster, engine, ahead[0].game)

@@ -10,7 +10,7 @@ from hive_model.errors import InputError, nearest, quoted
 from hive_model.game import Game, Position
 from hive_model.interpreter import Interpreter
 from hive_model.rules import State
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 
 
 def perft(position: Position, depth: int, engine: str = "search") -> int:

@@ -8,7 +8,8 @@ from itertools import combinations
 
 from hive_model.errors import InputError
 from hive_model.puzzle import Puzzle
-from hive_solver.solve.engine import Budget, Engine
+from hive_solver.budget import Budget
+from hive_solver.solve.engine import Engine
 from hive_solver.solve.engines import make_engine
 from hive_solver.solve.puzzles import solve_on
 from hive_solver.solve.solution import Solution, after_turn, place_of

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from hive_model import build, limits
 from hive_model.game import Position
-from hive_solver.solve.engine import Budget, LimitError
+from hive_solver.budget import Budget, LimitError
 from hive_solver.solve.engines import make_engine
 from hive_solver.tables.material import Material, ending_of
 from hive_solver.tables.table import Result, Table, cached_ending, ending_table, onward_table

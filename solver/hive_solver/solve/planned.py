@@ -9,7 +9,8 @@ from collections.abc import Callable
 from hive_model.errors import InputError, Location
 from hive_model.plans import load_plan
 from hive_model.puzzle import Puzzle
-from hive_solver.solve.engine import Budget, Engine, LimitError
+from hive_solver.budget import Budget, LimitError
+from hive_solver.solve.engine import Engine
 from hive_solver.solve.engines import native_engine
 from hive_solver.solve.puzzles import solve_on
 from hive_solver.solve.solution import Solution

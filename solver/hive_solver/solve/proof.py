@@ -14,7 +14,8 @@ from hive_model.errors import InputError
 from hive_model.files import write_whole
 from hive_model.puzzle import Puzzle
 from hive_model.rules import MOVER, Move, State, Turn
-from hive_solver.solve.engine import Budget, Engine, LimitError
+from hive_solver.budget import Budget, LimitError
+from hive_solver.solve.engine import Engine
 from hive_solver.solve.solution import Solution
 
 MOST_MOVES = 5_000_000

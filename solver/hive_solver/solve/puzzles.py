@@ -11,7 +11,8 @@ from hive_model.errors import InputError
 from hive_model.game import Game, Position
 from hive_model.puzzle import Puzzle
 from hive_model.rules import MOVER, State, Turn
-from hive_solver.solve.engine import Budget, Engine, LimitError
+from hive_solver.budget import Budget, LimitError
+from hive_solver.solve.engine import Engine
 from hive_solver.solve.engines import make_engine
 from hive_solver.solve.solution import Solution, after_turn, place_of
 

@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from hive_model.game import Game
 from hive_model.rules import Move, State, Turn
-from hive_solver.solve.engine import Budget, Engine, LimitError
+from hive_solver.budget import Budget, LimitError
+from hive_solver.solve.engine import Engine
 from hive_solver.solve.engines import native_engine
 
 T = TypeVar("T")

@@ -13,7 +13,8 @@ from typing import Any
 from hive_model.game import Position
 from hive_model.puzzle import Puzzle
 from hive_model.rules import Turn
-from hive_solver.solve.engine import Budget, Engine, LimitError
+from hive_solver.budget import Budget, LimitError
+from hive_solver.solve.engine import Engine
 from hive_solver.solve.solution import Solution, after_turn, place_of
 from hive_solver.solve.study import Spot, Study
 

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from hive_model.game import Game
 from hive_model.rules import MOVER, Move, State, Turn
-from hive_solver.solve.engine import Budget, Engine
+from hive_solver.budget import Budget
+from hive_solver.solve.engine import Engine
 
 
 class Spot(NamedTuple):

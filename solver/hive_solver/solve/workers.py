@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from hive_solver.solve.engine import LimitError
+from hive_solver.budget import LimitError
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -11,7 +11,7 @@ from hive_model import build
 from hive_model.ir import Expr
 from hive_model.lemmas import Lemma
 from hive_model.rules import MOVER, State, Turn
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.symbolic.circuit import FALSE, TRUE, Lit
 from hive_solver.symbolic.grammar import Grammar
 from hive_solver.symbolic.lines import Edge, Lines

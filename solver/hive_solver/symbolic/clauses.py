@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.symbolic.circuit import FALSE, TRUE, Circuit, Clause, Lit
 
 BATCH = 5_000

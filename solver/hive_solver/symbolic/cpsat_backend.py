@@ -8,7 +8,7 @@ from functools import partial
 # The modelling layer above this module would import pandas, and build constraints one call each.
 from ortools.sat.python import cp_model_helper as cp
 
-from hive_solver.solve.engine import Budget, LimitError
+from hive_solver.budget import Budget, LimitError
 from hive_solver.symbolic.solver import SolverFaultError, run_stoppably
 
 # Presolve has reported feasible models as infeasible, and with the other preparations it costs

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from hive_model.rules import MOVER, Move, Requirement, Rules, State, Turn
 from hive_solver.background import awaited
+from hive_solver.budget import Budget
 from hive_solver.lemmas.proved import proved_lemmas
-from hive_solver.solve.engine import Budget, Engine
+from hive_solver.solve.engine import Engine
 from hive_solver.symbolic.abstraction import Goal
 from hive_solver.symbolic.grammar import Grammar
 from hive_solver.symbolic.lowering import Lowering

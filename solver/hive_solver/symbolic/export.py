@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hive_model.errors import InputError
 from hive_model.puzzle import Puzzle
 from hive_model.rules import MOVER, Rules
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.symbolic import slots
 from hive_solver.symbolic.abstraction import Goal
 from hive_solver.symbolic.circuit import FALSE, TRUE, Circuit, Clause, Lit

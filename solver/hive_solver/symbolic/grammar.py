@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hive_model.rules import Rules
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.symbolic.circuit import TRUE
 from hive_solver.symbolic.lowering import Lowering
 from hive_solver.symbolic.phases import Phase, find_phases, inner_kinds

@@ -14,7 +14,7 @@ from hive_model import build
 from hive_model.ir import Expr, Op, Sort
 from hive_model.rewrite import on_board, select
 from hive_model.rules import MoveKind, Rules
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.symbolic import numbers, sites
 from hive_solver.symbolic.circuit import FALSE, Lit
 from hive_solver.symbolic.lowering import Lowering, SymbolicMove, SymbolicState

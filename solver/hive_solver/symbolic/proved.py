@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Callable
-from pathlib import Path
 
 from hive_model.rules import Rules
 from hive_solver import cache
@@ -13,8 +11,7 @@ from hive_solver import cache
 
 class Proved:
     def __init__(self, rules: Rules, backend: str) -> None:
-        sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-        self._name = cache.entry_name("phases", rules.fingerprint, backend, hashlib.sha256(sources).digest())
+        self._name = cache.entry_name("phases", rules.fingerprint, backend)
         self._answers: dict[str, bool] = json.loads(bytes(cache.load(self._name) or b"{}"))
         self._unsaved = False
 

@@ -11,7 +11,8 @@ from functools import reduce
 
 from hive_model.interpreter import Interpreter
 from hive_model.rules import MOVER, State, Turn
-from hive_solver.solve.engine import Budget, Engine
+from hive_solver.budget import Budget
+from hive_solver.solve.engine import Engine
 from hive_solver.symbolic.abstraction import Abstraction, Detail, Goal
 from hive_solver.symbolic.lines import Answer, Edge, Lines, merged, pruned
 from hive_solver.symbolic.replay import Played, checked, replay

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from hive_model.interpreter import Interpreter
 from hive_model.rules import MOVER, State
-from hive_solver.solve.engine import Budget, Engine, LimitError
+from hive_solver.budget import Budget, LimitError
+from hive_solver.solve.engine import Engine
 from hive_solver.symbolic.lines import Answer, Edge
 from hive_solver.symbolic.replies import restated
 

@@ -7,7 +7,7 @@ from itertools import count, islice, takewhile
 
 from hive_model import limits
 from hive_model.rules import Turn
-from hive_solver.solve.engine import Budget, LimitError
+from hive_solver.budget import Budget, LimitError
 from hive_solver.symbolic import slots
 from hive_solver.symbolic.circuit import FALSE, TRUE, Lit
 from hive_solver.symbolic.grammar import Grammar

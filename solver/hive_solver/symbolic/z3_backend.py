@@ -8,7 +8,7 @@ from typing import Any
 
 import z3
 
-from hive_solver.solve.engine import Budget, LimitError
+from hive_solver.budget import Budget, LimitError
 from hive_solver.symbolic.solver import NO_LIMIT, run_stoppably
 
 _local = threading.local()

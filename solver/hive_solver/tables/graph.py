@@ -8,6 +8,7 @@ from functools import partial
 
 from hive_model import build
 from hive_model.rules import Rules, State
+from hive_solver.budget import Budget, LimitError
 from hive_solver.native.compiler import compiled
 from hive_solver.native.guidance import Field, Guidance
 from hive_solver.native.kernels import protocol
@@ -15,7 +16,6 @@ from hive_solver.native.kernels.protocol import BEYOND, CROWDED, EXPANDED, FIRST
 from hive_solver.native.layout import Layout
 from hive_solver.native.memory import Block
 from hive_solver.native.threads import first_result
-from hive_solver.solve.engine import Budget, LimitError
 from hive_solver.tables.material import Material
 
 _SLICE = 1 << 19

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from hive_model.game import Position
 from hive_model.rules import Rules, State
 from hive_solver import cache
+from hive_solver.budget import Budget
 from hive_solver.native.guidance import Field
 from hive_solver.native.kernels.protocol import BEYOND, NO_WIN
 from hive_solver.native.memory import Block, memory_cap
-from hive_solver.solve.engine import Budget
 from hive_solver.tables.graph import Graph
 from hive_solver.tables.material import Material, fields_for, widened
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from hive_model.game import Game, Position
 from hive_model.rules import MOVER, Move, State
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.symbolic.lowering import Lowering
 from hive_solver.symbolic.solver import BACKENDS, Solver
 from hive_solver.verify.checks import Verdict

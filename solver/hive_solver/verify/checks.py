@@ -16,7 +16,7 @@ from hive_model.ir import Expr
 from hive_model.nodes import Node
 from hive_model.puzzle import Puzzle
 from hive_model.rules import UNDERWAY, Move
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.verify.claims import Claim, decide
 from hive_solver.verify.findings import Finding, Status
 from hive_solver.verify.formulas import Case

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from hive_model.rules import Move
-from hive_solver.solve.engine import Budget, LimitError
+from hive_solver.budget import Budget, LimitError
 from hive_solver.verify.findings import Finding, Status
 from hive_solver.verify.formulas import Case
 from hive_solver.verify.judge import Answer, Judge

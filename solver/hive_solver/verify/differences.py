@@ -17,7 +17,7 @@ from hive_model.positions import write_position
 from hive_model.puzzle import Puzzle
 from hive_model.rewrite import substitute
 from hive_model.rules import MOVER, UNDERWAY
-from hive_solver.solve.engine import Budget, LimitError
+from hive_solver.budget import Budget, LimitError
 from hive_solver.symbolic.solver import SolverFaultError
 from hive_solver.verify.formulas import Case, Formulas
 from hive_solver.verify.judge import Court, Judge, shape

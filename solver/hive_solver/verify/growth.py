@@ -11,7 +11,7 @@ from hive_model.build import and_, not_
 from hive_model.errors import InputError
 from hive_model.ir import Expr, Op, Sort, walk
 from hive_model.rules import MOVER, Move, MoveKind, Rules, State, Update
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.verify.formulas import within
 from hive_solver.verify.judge import Judge
 from hive_solver.verify.reach import random_move

@@ -17,7 +17,7 @@ from hive_model.game import Game
 from hive_model.ir import Expr
 from hive_model.positions import settle
 from hive_model.rules import Move
-from hive_solver.solve.engine import Budget, LimitError
+from hive_solver.budget import Budget, LimitError
 from hive_solver.symbolic.solver import NO_LIMIT
 from hive_solver.verify.formulas import Case, Formulas, numbered
 from hive_solver.verify.prover import Prover

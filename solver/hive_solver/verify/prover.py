@@ -15,7 +15,7 @@ from hive_model.build import and_, not_, or_
 from hive_model.game import Game
 from hive_model.ir import Expr, Op, Sort, walk
 from hive_model.rules import State
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.symbolic import routes
 from hive_solver.symbolic.circuit import Lit
 from hive_solver.symbolic.lowering import Evaluation, Lowering, Value

@@ -9,7 +9,7 @@ from functools import cached_property
 from hive_model.errors import InputError
 from hive_model.game import Game
 from hive_model.rules import Move, State
-from hive_solver.solve.engine import Budget
+from hive_solver.budget import Budget
 from hive_solver.symbolic.circuit import Lit
 from hive_solver.symbolic.lowering import Lowering, SymbolicMove
 from hive_solver.symbolic.solver import Solver

@@ -15,8 +15,8 @@ from hive_model.game import Game, game_of
 from hive_model.nodes import Node, match_name
 from hive_model.rules import OptionValue
 from hive_model.spec.options import Option
+from hive_solver.budget import Budget
 from hive_solver.render.scene import option_text
-from hive_solver.solve.engine import Budget
 from hive_solver.verify.checks import Check, Verdict, direct
 from hive_solver.verify.differences import compare
 from hive_solver.verify.findings import Finding

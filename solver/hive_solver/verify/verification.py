@@ -10,7 +10,7 @@ from functools import partial
 
 from hive_model.errors import InputError, nearest, quoted
 from hive_model.game import Game
-from hive_solver.solve.engine import LimitError
+from hive_solver.budget import LimitError
 from hive_solver.verify.agreement import run_scenario
 from hive_solver.verify.checks import (
     Check,

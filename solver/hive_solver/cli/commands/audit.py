@@ -14,13 +14,13 @@ from hive_model.errors import InputError
 from hive_model.files import write_whole
 from hive_model.game import Game, load_game
 from hive_model.puzzle import load_puzzle
+from hive_solver.budget import Budget
 from hive_solver.cli import arguments
 from hive_solver.cli.boards import show_board, show_list
 from hive_solver.cli.output import emit, plural, say, table
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.status import Code
 from hive_solver.render.scene import option_text
-from hive_solver.solve.engine import Budget
 
 if TYPE_CHECKING:
     from hive_solver.audit.auditor import Audit, Finding

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 import typer
 
 from hive_model.files import write_whole
+from hive_solver.budget import Budget
 from hive_solver.cli import arguments
 from hive_solver.cli.output import emit, say
-from hive_solver.solve.engine import Budget
 from hive_solver.symbolic.export import moves_formula, win_formula
 
 CP_SAT_SUFFIXES = (".pbtxt", ".textproto", ".txt")

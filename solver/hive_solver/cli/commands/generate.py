@@ -9,6 +9,7 @@ import typer
 from hive_model.errors import InputError
 from hive_model.game import load_game
 from hive_model.puzzle import load_puzzles
+from hive_solver.budget import LimitError
 from hive_solver.cli import arguments
 from hive_solver.cli.output import complain, emit, plural, remark, say
 from hive_solver.cli.progress import Progress, clock
@@ -16,7 +17,6 @@ from hive_solver.cli.status import Code, Status
 from hive_solver.compose.generator import Generator
 from hive_solver.compose.recipe import Recipe
 from hive_solver.compose.sets import SetFile
-from hive_solver.solve.engine import LimitError
 
 Words = list[str] | None
 

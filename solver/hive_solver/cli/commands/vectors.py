@@ -8,10 +8,10 @@ import typer
 
 from hive_model.files import write_whole
 from hive_model.game import load_game
+from hive_solver.budget import Budget
 from hive_solver.cli import arguments
 from hive_solver.cli.output import emit, plural, say
 from hive_solver.cli.progress import Progress
-from hive_solver.solve.engine import Budget
 
 
 def command(

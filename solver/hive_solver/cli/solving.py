@@ -1,0 +1,138 @@
+"""What `solve` does with each solution: the report, the cross-check, the proof, the page, the printing."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hive_model.puzzle import Puzzle
+from hive_solver.budget import Budget
+from hive_solver.cli.output import complain, emit, say
+from hive_solver.cli.progress import Progress
+from hive_solver.cli.solutions import show_solution
+from hive_solver.cli.status import Code, Status
+from hive_solver.solve.engines import make_engine
+from hive_solver.solve.report import Report, report
+from hive_solver.solve.solution import Solution
+
+if TYPE_CHECKING:
+    from hive_solver.page.sheet import Sheet
+
+DEFENCES_SECONDS = 2.0
+"""The most spent on listing defences that nobody asked for."""
+
+
+def _cut_short(solution: Solution) -> bool:
+    return solution.verdict == "unknown" or solution.reason is not None
+
+
+@dataclass
+class Run:
+    progress: Progress
+    engine: str
+    timeout: float | None
+    all_keys: bool
+    full_report: bool
+    proof: Path | None
+    html: bool
+    cross_check: bool
+    plan: Path | None
+    as_json: bool
+    status: Status = field(default_factory=Status)
+    sheets: list[Sheet] = field(default_factory=list)
+    done: int = 0
+    _proofs: set[str] = field(default_factory=set)
+
+    @property
+    def tally(self) -> str:
+        return f"{self.done} done, " if self.done else ""
+
+    def finish(self, puzzle: Puzzle, solution: Solution) -> None:
+        record, studied = solution.to_dict(), None
+        faults = [("unexpected", miss) for miss in solution.misses(puzzle)]
+        notes: list[str] = []
+        with self.status.about(puzzle):
+            studied = self._report(puzzle, solution)
+            if studied and self.full_report:
+                record["report"] = studied.to_dict()
+        if self.cross_check:
+            with self.status.about(puzzle):
+                faults += self._cross_check(puzzle, record, notes)
+        if self.proof and solution.verdict != "unknown":
+            with self.status.about(puzzle):
+                self._prove(puzzle, solution, self.proof, record, notes)
+        if self.html:
+            with self.status.about(puzzle):
+                self._add_sheet(puzzle, solution, notes)
+        with self.progress.hidden():
+            if self.as_json:
+                emit(record)
+            else:
+                if self.done:
+                    say()
+                show_solution(puzzle, solution, studied, self.full_report)
+                for note in notes:
+                    say(note)
+            for label, fault in faults:
+                complain(f"{puzzle.where or puzzle.id}: {fault}", label=label)
+        self.status.note(Code.NEGATIVE if faults else Code.UNKNOWN if _cut_short(solution) else Code.DONE)
+        self.done += 1
+
+    def _report(self, puzzle: Puzzle, solution: Solution) -> Report | None:
+        if not self.full_report and (self.as_json or self.plan or solution.reason or not solution.win_in):
+            return None
+        self.progress.update(f"{self.tally}studying the defences")
+        budget = Budget(self.timeout) if self.full_report else Budget(DEFENCES_SECONDS, Budget(self.timeout))
+        studied = report(
+            puzzle, solution, make_engine(self.engine, puzzle.game), budget, brief=not self.full_report
+        )
+        if self.full_report and not budget.remaining:
+            self.status.note(Code.UNKNOWN)
+        return studied
+
+    def _cross_check(
+        self, puzzle: Puzzle, record: dict[str, object], notes: list[str]
+    ) -> list[tuple[str, str]]:
+        from hive_solver.solve.cross_check import cross_check
+
+        self.progress.update(f"{self.tally}cross-checking")
+        checked = cross_check(puzzle, timeout=self.timeout, all_keys=self.all_keys)
+        verdicts = [{"engine": s.engine, "verdict": s.verdict, "win_in": s.win_in} for s in checked.solutions]
+        record["cross_check"] = {"engines": verdicts, "disagreements": list(checked.disagreements)}
+        said = (
+            f"{s.engine} {s.verdict}{'' if s.win_in is None else f' in {s.win_in}'}"
+            for s in checked.solutions
+        )
+        notes.append(f"Cross-check: {', '.join(said)}.")
+        if any(solution.verdict == "unknown" for solution in checked.solutions):
+            self.status.note(Code.UNKNOWN)
+        return [("ENGINES DISAGREE", str(disagreement)) for disagreement in checked.disagreements]
+
+    def _prove(
+        self, puzzle: Puzzle, solution: Solution, path: Path, record: dict[str, object], notes: list[str]
+    ) -> None:
+        from hive_solver.solve.planned import planned_engine
+        from hive_solver.solve.proof import write_proof
+
+        if path.is_dir():
+            name = re.sub(r"[^A-Za-z0-9_-]+", "_", puzzle.id)[:80]
+            while name.lower() in self._proofs:
+                name += f"-{self.done + 1}"
+            self._proofs.add(name.lower())
+            path /= f"{name}.proof.json"
+        self.progress.update(f"{self.tally}writing the proof")
+        engine = planned_engine(puzzle, self.plan) if self.plan else make_engine(self.engine, puzzle.game)
+        claim = write_proof(puzzle, solution, path, engine=engine, budget=Budget(self.timeout))
+        record["proof"] = {"path": str(path), "claim": claim}
+        notes += [f"Proved: {claim}", f"To check it: hive-solve check {path}"]
+
+    def _add_sheet(self, puzzle: Puzzle, solution: Solution, notes: list[str]) -> None:
+        from hive_solver.page.sheet import make_sheet
+
+        self.progress.update(f"{self.tally}making the page")
+        self.sheets.append(make_sheet(puzzle, solution, self.engine, self.timeout))
+        if self.sheets[-1].cut_short:
+            notes.append("The time ran out, so its page is not complete.")
+            self.status.note(Code.UNKNOWN)
