@@ -9,7 +9,7 @@ from command_line import ROOT
 import hive_model
 import hive_solver
 
-HEAVY = {"z3", "ortools", "llvmlite", "distributed", "numpy", "hypothesis"}
+HEAVY = {"z3", "ortools", "llvmlite", "distributed", "numpy", "hypothesis", "pydantic", "rich"}
 
 
 def imports(folder):
@@ -55,14 +55,15 @@ def test_no_code_evaluates_text():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "allowed"), [(["--help"], set()), ([ROOT / "puzzles" / "q01.yaml"], {"llvmlite"})]
+    ("arguments", "allowed"),
+    [(["--help"], set()), ([ROOT / "puzzles" / "q01.yaml"], {"llvmlite", "yaml", "hive_model.game"})],
 )
 def test_a_command_imports_only_what_it_uses(arguments, allowed):
     script = "import sys; from hive_solver.cli.main import main; main(); print(*sys.modules, file=sys.stderr)"
     ran = subprocess.run(
         [sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True
     )
-    assert HEAVY & set(ran.stderr.split()) == allowed
+    assert {*HEAVY, "yaml", "hive_model.game"} & set(ran.stderr.split()) == allowed
 
 
 @pytest.mark.parametrize("package", [hive_model, hive_solver])

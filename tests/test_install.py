@@ -47,6 +47,10 @@ def test_every_package_is_listed():
     assert found == set(tools["packages"])
 
 
+def test_every_command_is_listed():
+    assert set(commands.SUMMARIES) == {module.name for module in pkgutil.iter_modules(commands.__path__)}
+
+
 def test_every_data_file_is_shipped():
     tools = PROJECT["tool"]["setuptools"]
     patterns = [pattern.removeprefix("**/") for pattern in tools["package-data"]["*"]]
@@ -102,7 +106,7 @@ def test_every_command_runs_from_an_empty_folder(way, sources, tmp_path, tmp_pat
     completed = program(_HIVE_SOLVE_COMPLETE="complete_bash", COMP_WORDS="hive-solve outc", COMP_CWORD="1")
     assert completed.split() == ["outcome"]
 
-    assert {*USES, "engine"} == {module.name for module in pkgutil.iter_modules(commands.__path__)}
+    assert {*USES, "engine"} == set(commands.SUMMARIES)
     (folder / "start.yaml").write_text("game: queen-bee\n")
     for name, arguments in USES.items():
         records = list(map(json.loads, program(name, "--json", *arguments).splitlines()))

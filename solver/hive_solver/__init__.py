@@ -1,9 +1,8 @@
-"""The solvers of hive-solve. Each name is imported on first use, to keep start-up short."""
+"""The solvers of hive-solve."""
 
-from __future__ import annotations
-
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from hive_model.exports import on_first_use
 
 if TYPE_CHECKING:
     from hive_solver.audit.auditor import Audit, assert_plays, audit_engine
@@ -65,8 +64,9 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module, attribute = _HOMES[name].split(":")
-    return getattr(import_module(f"{__name__}.{module}"), attribute)
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __getattr__ = on_first_use(__name__, _HOMES)

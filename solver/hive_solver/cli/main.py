@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import difflib
-import importlib
 import os
-import pkgutil
 import sys
 import traceback
 from collections.abc import Sequence
-from pathlib import Path
+from importlib import import_module
 from typing import Annotated
 
 import typer
@@ -17,10 +14,12 @@ import typer
 from hive_model.errors import InputError
 from hive_solver.budget import LimitError
 from hive_solver.cli import commands
+from hive_solver.cli.commands import SUMMARIES
 from hive_solver.cli.output import ClosedPipeError, complain, prepare_streams, say
 from hive_solver.cli.status import Code
 
 PROGRAM = "hive-solve"
+COMPLETING = "_HIVE_SOLVE_COMPLETE"
 OWN_FLAGS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 
 
@@ -59,29 +58,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: list[str]) -> None:
-    names = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
-    if not arguments or arguments[0] in OWN_FLAGS:
-        wanted = [] if arguments[:1] == ["--version"] else names
-    else:
-        if arguments[0] not in names:
-            _refuse_misspelt_command(arguments[0], names)
-            arguments.insert(0, "solve")
-        wanted = arguments[:1]
     app = typer.Typer(
         callback=_program,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
-    for name in wanted:
-        app.command(name)(importlib.import_module(f"{commands.__name__}.{name}").command)
+    if arguments and arguments[0] not in (*OWN_FLAGS, *SUMMARIES):
+        _refuse_misspelt_command(arguments[0])
+        arguments.insert(0, "solve")
+    for name in arguments[:1] if arguments and arguments[0] in SUMMARIES else SUMMARIES:
+        is_used = arguments[:1] == [name] or COMPLETING in os.environ
+        command = import_module(f"{commands.__name__}.{name}").command if is_used else lambda: None
+        app.command(name, help=SUMMARIES[name])(command)
     typer.main.get_command(app).main(arguments or ["--help"], prog_name=PROGRAM)
 
 
-def _refuse_misspelt_command(word: str, names: list[str]) -> None:
-    if word.isalpha() and not Path(word).exists():
-        nearest = difflib.get_close_matches(word.lower(), names, n=1)
-        fix = f"did you mean {nearest[0]}?" if nearest else f"the commands are {', '.join(names)}"
+def _refuse_misspelt_command(word: str) -> None:
+    if word.isalpha() and not os.path.lexists(word):
+        from difflib import get_close_matches
+
+        nearest = get_close_matches(word.lower(), SUMMARIES, n=1)
+        fix = f"did you mean {nearest[0]}?" if nearest else f"the commands are {', '.join(SUMMARIES)}"
         raise InputError(f"{word} is neither a command nor a file", fix=fix)
 
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
-from typing import NoReturn, TypeVar
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 import typer
 
 from hive_model.errors import InputError
-from hive_model.puzzle import Puzzle
 from hive_solver.budget import LimitError
 from hive_solver.cli.output import complain
+
+if TYPE_CHECKING:
+    from hive_model.puzzle import Puzzle
 
 Item = TypeVar("Item")
 

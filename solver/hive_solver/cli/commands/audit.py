@@ -52,7 +52,6 @@ def command(
     timeout: arguments.Timeout = None,
     as_json: arguments.Json = False,
 ) -> None:
-    """Hold another engine to the rules, and name the rule that it breaks."""
     from hive_solver.audit.auditor import Auditor
     from hive_solver.audit.case import Case
     from hive_solver.audit.sources import cases_of

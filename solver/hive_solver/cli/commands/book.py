@@ -27,7 +27,6 @@ def command(
     scheduler: arguments.Scheduler = None,
     as_json: arguments.Json = False,
 ) -> None:
-    """Write one offline page on which to play the puzzles. It prints as a booklet, answers last."""
     arguments.refuse_overwriting(out, files)
     status, sheets = Status(), []
     orders = [Order(puzzle, engine, timeout) for puzzle in status.accepted(arguments.puzzles_in(files))]

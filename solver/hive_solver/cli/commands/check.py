@@ -16,7 +16,6 @@ def command(
     proof: Annotated[Path, typer.Argument(metavar="PROOF", help="A file that `solve --proof` wrote.")],
     as_json: arguments.Json = False,
 ) -> None:
-    """Replay a proof on the plain interpreter, with no solver."""
     verdict = check(proof)
     if as_json:
         puzzle = verdict.puzzle.to_dict() | {"game": verdict.puzzle.game.name} if verdict.puzzle else None

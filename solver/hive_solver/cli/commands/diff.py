@@ -34,7 +34,6 @@ def command(
     timeout: arguments.Timeout = arguments.SECONDS_FOR_A_PROOF,
     as_json: arguments.Json = False,
 ) -> None:
-    """Prove two readings or two specs the same, or show the smallest position where they differ."""
     from hive_model.errors import InputError
     from hive_model.game import load_game
     from hive_solver.verify.answers import compare_answers

@@ -20,7 +20,6 @@ def command(
     timeout: arguments.Timeout = None,
     as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
 ) -> None:
-    """Serve the audit protocol on standard input and output."""
     from hive_model.spec.spec import find_spec
     from hive_solver.audit.server import answer
 

@@ -22,7 +22,6 @@ def command(
     force: Annotated[bool, typer.Option("--force", help="Replace files that you have changed.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Copy the shipped puzzles, specs, JSON Schemas and example engine into FOLDER."""
     sources = {
         "puzzles": files("hive_puzzles"),
         "specs": files("hive_specs"),

@@ -30,7 +30,6 @@ def command(
     timeout: arguments.Timeout = None,
     as_json: arguments.Json = False,
 ) -> None:
-    """Write a puzzle's question as SMT-LIB, or as a CP-SAT model."""
     arguments.refuse_overwriting(out, [file])
     puzzle = arguments.only_puzzle([file], "export")
     form = form or ("cpsat" if out and out.suffix.lower() in CP_SAT_SUFFIXES else "smtlib")

@@ -18,7 +18,6 @@ def command(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """List the games, with their options and themes."""
     for index, name in enumerate(games or shipped_games()):
         spec = find_spec(name)
         if as_json:

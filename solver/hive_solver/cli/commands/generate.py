@@ -59,7 +59,6 @@ def command(
     scheduler: arguments.Scheduler = None,
     as_json: arguments.Json = False,
 ) -> None:
-    """Make a set of puzzles, each with one key and none a mirror or rotation of another."""
     if resume and force:
         raise InputError("--resume keeps the file and --force replaces it", fix="give one of them")
     arguments.refuse_overwriting(out, exclude or [])

@@ -20,7 +20,6 @@ def command(
     engine: MoveEngine = "interpreter",
     as_json: Json = False,
 ) -> None:
-    """Say whether moves are legal, and which rule the first illegal one breaks."""
     status = Status()
     for puzzle in status.accepted(puzzles_in([file])):
         with status.about(puzzle):

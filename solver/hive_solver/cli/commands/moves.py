@@ -9,7 +9,6 @@ from hive_solver.render import scene
 
 
 def command(files: Files, engine: MoveEngine = "interpreter", as_json: Json = False) -> None:
-    """List the legal moves."""
     status = Status()
     for puzzle in status.accepted(puzzles_in(files)):
         position = puzzle.position

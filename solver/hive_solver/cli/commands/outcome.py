@@ -18,7 +18,6 @@ def command(
     jobs: arguments.Jobs = None,
     as_json: arguments.Json = False,
 ) -> None:
-    """Find who wins by force, or prove that nobody can."""
     status = Status()
     for puzzle in status.accepted(arguments.puzzles_in(files)):
         with status.about(puzzle):

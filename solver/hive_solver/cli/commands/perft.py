@@ -28,7 +28,6 @@ def command(
     ] = "search",
     as_json: Json = False,
 ) -> None:
-    """Count the sequences of exactly DEPTH legal moves."""
     status = Status()
     for puzzle in status.accepted(puzzles_in([file])):
         with status.about(puzzle):

@@ -20,7 +20,6 @@ def command(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Draw a puzzle's position."""
     status = Status()
     refuse_overwriting(svg_path, files)
     puzzles = [only_puzzle(files, "--svg")] if svg_path else puzzles_in(files)

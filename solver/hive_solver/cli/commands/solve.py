@@ -40,7 +40,6 @@ def command(
     scheduler: arguments.Scheduler = None,
     as_json: arguments.Json = False,
 ) -> None:
-    """Find the fastest forced win, against every defence."""
     if plan and (full_report or html):
         raise InputError("--report and --html weigh every move, and --plan only some", fix="leave one out")
     for output in (proof, html):

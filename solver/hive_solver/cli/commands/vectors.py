@@ -25,7 +25,6 @@ def command(
     out: Annotated[Path | None, typer.Option(metavar="FILE.jsonl", help="Default: standard output.")] = None,
     as_json: arguments.Json = False,
 ) -> None:
-    """Write the audit's cases with their answers, for a test suite of your own."""
     from hive_solver.audit.case import answer_for
     from hive_solver.audit.sources import cases_of
 

@@ -48,7 +48,6 @@ def command(
     timeout: arguments.Timeout = arguments.SECONDS_FOR_A_PROOF,
     as_json: arguments.Json = False,
 ) -> None:
-    """Prove a spec's properties and the built-in checks, and run its scenarios."""
     from hive_model.errors import InputError
     from hive_model.game import load_game
     from hive_model.spec.spec import shipped_games
