@@ -8,6 +8,8 @@ from jsonschema import Draft202012Validator
 
 from hive_model.puzzle import FIELDS
 from hive_model.spec.spec import OTHER_SECTIONS, RULE_SECTIONS
+from hive_solver.compose import themes
+from hive_solver.verify import properties
 
 
 def schema(name):
@@ -16,7 +18,12 @@ def schema(name):
 
 @pytest.mark.parametrize(
     ("name", "pattern"),
-    [("puzzle", "puzzles/[qb]*.yaml"), ("spec", "specs/*.yaml"), ("plan", "puzzles/*/*.plan.yaml")],
+    [
+        ("puzzle", "puzzles/[qb]*.yaml"),
+        ("spec", "specs/*.yaml"),
+        ("plan", "puzzles/*/*.plan.yaml"),
+        ("scenarios", "specs/scenarios/*.yaml"),
+    ],
 )
 def test_the_shipped_files_fit_and_a_misspelt_key_does_not(name, pattern):
     Draft202012Validator.check_schema(schema(name))
@@ -31,3 +38,5 @@ def test_the_shipped_files_fit_and_a_misspelt_key_does_not(name, pattern):
 def test_the_schemas_know_the_fields_that_the_readers_do():
     assert set(schema("puzzle")["properties"]) == set(FIELDS)
     assert set(schema("spec")["properties"]) == {"format", "name", "title", *RULE_SECTIONS, *OTHER_SECTIONS}
+    for section, fields in [("themes", themes.FIELDS), ("properties", [*properties.FIELDS, "intended"])]:
+        assert set(schema("spec")["properties"][section]["additionalProperties"]["properties"]) == set(fields)

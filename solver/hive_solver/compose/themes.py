@@ -20,6 +20,7 @@ from hive_model.rewrite import substituter
 from hive_model.rules import State, Turn
 from hive_model.spec.values import Function, Value, as_name, mismatch
 
+FIELDS = ["about", "in", "let", "holds"]
 PLACES = ("key", "play", "finish", "any")
 MOMENTS = ("after", "replied", "later")
 FACTS = {"origins": Sort.SET, "landings": Sort.SET, "threats": Sort.INT, "check": Sort.BOOL}
@@ -48,7 +49,7 @@ class Theme:
 def declared_themes(game: Game, attacker: int) -> list[Theme]:
     found = []
     for name, node in game.spec.section("themes").entries().items():
-        fields = node.fields(["about", "in", "let", "holds"], ["holds"])
+        fields = node.fields(FIELDS, ["holds"])
         game.language.allow_more_work()
         scope = game.language.scope(attacker).binding(_names(game, attacker))
         for local, meaning in fields.get("let", Node(None)).entries().items():
