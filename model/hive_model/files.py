@@ -6,6 +6,7 @@ import contextlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 from hive_model.errors import InputError, Location
 
@@ -29,12 +30,33 @@ def _replace(target: Path, data: Sequence[bytes | memoryview]) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(6).hex()}.part")
     try:
-        with draft.open("xb") as file:
-            file.writelines(data)
-            file.flush()
-            os.fsync(file.fileno())
+        if not _filled_then_named(draft, data):
+            with draft.open("xb") as file:
+                _fill(file, data)
         with contextlib.suppress(FileNotFoundError):
             draft.chmod(target.stat().st_mode)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _filled_then_named(draft: Path, data: Sequence[bytes | memoryview]) -> bool:
+    """Linux can write a file that has no name yet, of which a kill leaves nothing. False elsewhere."""
+    try:
+        handle = os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    except (AttributeError, OSError):
+        return False
+    with os.fdopen(handle, "wb") as file:
+        _fill(file, data)
+        try:
+            # Only with a folder's handle, which it ignores, does Python follow this link.
+            os.link(f"/proc/self/fd/{handle}", draft, src_dir_fd=handle)
+        except OSError:
+            return False
+    return True
+
+
+def _fill(file: BinaryIO, data: Sequence[bytes | memoryview]) -> None:
+    file.writelines(data)
+    file.flush()
+    os.fsync(file.fileno())

@@ -16,6 +16,7 @@ from hive_solver.budget import Budget, LimitError
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.02
+_UNREADY = "the time ran out while the rules were being prepared; one run with a longer timeout caches them"
 
 
 @dataclass
@@ -50,7 +51,7 @@ def awaited(name: Hashable, work: Callable[[], T], budget: Budget) -> T:
             run()
     while not task.done.wait(_POLL_SECONDS):
         if not budget.remaining:
-            raise LimitError("the time ran out while the rules were being prepared, which is done only once")
+            raise LimitError(_UNREADY)
     if task.error:
         raise task.error
     return task.result  # type: ignore[no-any-return]

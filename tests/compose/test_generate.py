@@ -1,4 +1,5 @@
 import json
+import resource
 import signal
 import subprocess
 import time
@@ -145,8 +146,22 @@ def test_a_file_is_replaced_only_when_asked(whole, tmp_path):
     for flags in ([], ["--resume", "--margin", 1], ["--force", "--exclude", out]):
         assert make(out, *QUEEN, *flags).code == 2
         assert out.read_text() == whole.read_text()
-    assert make(out, *QUEEN, "--force", count=1).code == 0
-    assert len(out.read_text().splitlines()) == 1
+    assert make(out, *QUEEN, "--force", count=2).code == 0
+    assert out.read_text().splitlines() == whole.read_text().splitlines()[:2]
+
+
+def test_a_full_disk_keeps_the_set_that_was_to_be_replaced(whole, tmp_path):
+    out = tmp_path / "set.jsonl"
+    out.write_text(whole.read_text())
+    flags = [*QUEEN, "--count", 1, "--jobs", 1, "--out", out, "--force"]
+    ran = subprocess.run(
+        [*PROGRAM, "generate", *map(str, flags)],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        capture_output=True,
+        text=True,
+    )
+    assert (ran.returncode, "cannot be written" in ran.stderr) == (2, True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == [whole.read_text()]
 
 
 def test_a_request_that_cannot_be_met_keeps_what_was_found(tmp_path):
@@ -171,7 +186,7 @@ def test_a_request_that_cannot_be_met_keeps_what_was_found(tmp_path):
 
 def test_conditions_that_nothing_meets_are_proved_so(tmp_path):
     ran = make(tmp_path / "set.jsonl", *QUEEN, "--material", "workers=5")
-    assert (ran.code, "proved" in ran.err) == (3, True)
+    assert (ran.code, "proved" in ran.err, list(tmp_path.iterdir())) == (3, True, [])
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,33 @@
 import errno
 import os
+import signal
+import subprocess
+import sys
 
 import pytest
 
 from hive_model import InputError
 from hive_model.files import write_whole
+
+
+@pytest.fixture(autouse=True, params=["nameless draft", "named draft"])
+def system(request, monkeypatch):
+    if request.param == "named draft":
+        monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+
+
+def test_a_kill_leaves_the_old_file(tmp_path):
+    script = f"""
+import os, sys
+from hive_model.files import write_whole
+{"" if hasattr(os, "O_TMPFILE") else "vars(os).pop('O_TMPFILE', None)"}
+os.fsync = lambda _: os.kill(os.getpid(), 9)
+write_whole(sys.argv[1], "new")
+"""
+    write_whole(tmp_path / "set", "old")
+    assert subprocess.run([sys.executable, "-c", script, tmp_path / "set"]).returncode == -signal.SIGKILL
+    assert (tmp_path / "set").read_text() == "old"
+    assert len(list(tmp_path.glob(".*.part"))) == (not hasattr(os, "O_TMPFILE"))
 
 
 def test_a_full_disk_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):

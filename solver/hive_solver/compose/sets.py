@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from hive_model.errors import InputError, Location
+from hive_model.files import write_whole
 from hive_model.puzzle import Puzzle, load_puzzles
 
 LINE_START = b'{"format": '
@@ -25,18 +26,15 @@ class SetFile:
             )
         if existing == "refuse" and path.exists() and path.stat().st_size:
             raise self._error("exists already", "add --resume to go on with it, or --force to replace it")
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = path.open("a+b", buffering=0)
-        except OSError as error:
-            raise self._error(f"cannot be written ({error.strerror})", "choose a writable folder") from None
-        self._lock()
-        self._replacing = existing == "replace"
+        self._is_new, self._replacing = not os.path.lexists(path), existing == "replace"
+        self._open()
 
     def __enter__(self) -> SetFile:
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._is_new and not self._file.closed and not self._size():
+            self._path.unlink(missing_ok=True)
         self._file.close()
 
     def earlier(self) -> Iterator[Puzzle]:
@@ -56,11 +54,22 @@ class SetFile:
             self._lock()  # closing any handle on a file gives up its lock
 
     def add(self, puzzle: Puzzle) -> None:
-        # The old set goes only when there is something to put in its place.
-        if self._replacing:
-            self._file.truncate(0)
+        line = json.dumps(puzzle.to_dict()).encode() + b"\n"
+        if self._replacing:  # the old set goes only when its successor has begun
+            with self._file:
+                write_whole(self._path, line)
+                self._open()
             self._replacing = False
-        self._append(json.dumps(puzzle.to_dict()).encode() + b"\n")
+        else:
+            self._append(line)
+
+    def _open(self) -> None:
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = self._path.open("a+b", buffering=0)
+        except OSError as error:
+            raise self._error(f"cannot be written ({error.strerror})", "choose a writable folder") from None
+        self._lock()
 
     def _append(self, line: bytes) -> None:
         size = self._size()
