@@ -13,8 +13,10 @@ from slips import SLIPS, slipped
 
 from hive_model import load_game, load_puzzle
 from hive_solver import assert_plays, audit_engine
+from hive_solver.audit.aimed import aimed_cases
 from hive_solver.audit.case import answer_for
 from hive_solver.audit.server import answer
+from hive_solver.budget import Budget
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
 EXAMPLE = ["node", str(ROOT / "examples" / "engine.js")]
@@ -198,3 +200,13 @@ def test_vectors_are_the_same_for_one_seed_and_are_puzzles_with_their_answers(tm
     assert run(*order).records == written != run(*order, "--seed", 1).records
     answers = run("moves", tmp_path / "v.jsonl", "--json").records
     assert [{"id": vector["id"], **vector["expect"]} for vector in written] == answers
+
+
+def test_the_aimed_cases_do_not_depend_on_what_z3_did_before(tmp_path, monkeypatch):
+    found = []
+    for folder in ("first", "second"):
+        monkeypatch.setenv("HIVE_SOLVE_CACHE", str(tmp_path / folder))
+        aims = aimed_cases(load_game("breakthrough"), Budget())
+        found.append([(aim.case.states[0], aim.move) for aim in aims])
+        assert run("moves", ROOT / "puzzles" / "q01.yaml", "--engine", "z3").code == 0
+    assert found[0] == found[1] != []

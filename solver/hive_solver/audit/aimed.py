@@ -67,7 +67,7 @@ class _Finder:
 
         self._game, self._budget, rules = game, budget, game.rules
         self._lowering = lowering = Lowering(rules)
-        self._solver = solver = Solver(lowering.circuit, "z3")
+        self._solver = solver = Solver(lowering.circuit, "z3", repeatable=True)
         numbers = (
             e.value
             for e in walk(t.condition for t in targets_of(game))

@@ -148,7 +148,10 @@ def _drawn(game: Game, seed: int) -> list[State]:
     things = st.lists(
         st.tuples(st.sampled_from(sets or [MOVER]), st.integers(0, 15)), min_size=2, max_size=14
     )
-    centres, movers = st.integers(0, len(rules.board.names) - 1), st.integers(0, len(rules.players) - 1)
+    # Hypothesis mixes in the numbers from 100 up that it finds in whatever code is imported.
+    sites, choices = len(rules.board.names), min(len(rules.board.names), 100)
+    centres = st.integers(0, choices - 1).map(lambda choice: choice * sites // choices)
+    movers = st.integers(0, len(rules.players) - 1)
 
     @hypothesis.seed(seed)
     @hypothesis.settings(

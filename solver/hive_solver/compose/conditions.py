@@ -27,7 +27,7 @@ def nearest_position(
     # A fresh solver each time: what an old one has learnt would change its answers.
     lowering = Lowering(game.rules)
     state, accepted = lowering.any_position(limits.WRITTEN_COUNT)
-    solver = Solver(lowering.circuit, "z3")
+    solver = Solver(lowering.circuit, "z3", repeatable=True)
     for need in (
         accepted,
         lowering.to_move(state, attacker),

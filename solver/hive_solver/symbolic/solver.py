@@ -35,11 +35,11 @@ class Backend(Protocol):
     def core(self) -> list[int]: ...
 
 
-def _make_backend(name: str) -> Backend:
+def _make_backend(name: str, repeatable: bool) -> Backend:
     if name == "z3":
         from hive_solver.symbolic.z3_backend import Z3Backend
 
-        return Z3Backend()
+        return Z3Backend(repeatable)
     if name == "cpsat":
         from hive_solver.symbolic.cpsat_backend import CpSatBackend
 
@@ -50,11 +50,12 @@ def _make_backend(name: str) -> Backend:
 class Solver:
     """Requirements accumulate; assumptions hold for one call."""
 
-    def __init__(self, circuit: Circuit, backend: str) -> None:
+    def __init__(self, circuit: Circuit, backend: str, repeatable: bool = False) -> None:
+        """A `repeatable` one is slower to make, and its models do not depend on what was solved before."""
         self.circuit = circuit
         self.required: list[Clause] = []
         self._encoder = Encoder(circuit)
-        self._name = backend
+        self._name, self._repeatable = backend, repeatable
         self._backend: Backend | None = None
         self._contradicted = False
         self._assumed: Sequence[Lit] = ()
@@ -76,7 +77,7 @@ class Solver:
         self._assumed = assumptions
         if self._contradicted or FALSE in assumptions:
             return False
-        self._backend = self._backend or _make_backend(self._name)
+        self._backend = self._backend or _make_backend(self._name, self._repeatable)
         assumed = [self._encoder.mention(lit) for lit in assumptions]
         while clauses := self._encoder.take(budget):
             self._backend.add(self._encoder.variables, clauses)

@@ -30,8 +30,8 @@ def smt_lib(declared: int, variables: int, clauses: list[list[int]]) -> str:
 
 
 class Z3Backend:
-    def __init__(self) -> None:
-        self._context = _context()
+    def __init__(self, repeatable: bool = False) -> None:
+        self._context = z3.Context() if repeatable else _context()
         self._solver = z3.SolverFor("QF_FD", ctx=self._context)
         self._solver.set(ctrl_c=False)
         self._bool = z3.BoolSort(self._context)
