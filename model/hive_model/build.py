@@ -5,30 +5,35 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import reduce
 from operator import and_ as bit_and
+from operator import attrgetter
 from operator import or_ as bit_or
 
 from hive_model.board import Routes, set_of
 from hive_model.ir import Expr, Op, Sort, node
 from hive_model.work import spend
 
+_CONST, _INT, _SET = Op.CONST, Sort.INT, Sort.SET
+"""For the hottest paths: Python 3.11 is slow to look up an enum's member."""
+
 
 def const(sort: Sort, value: int) -> Expr:
-    return node(Op.CONST, sort, (), int(value), sort is Sort.SET and value >= 0 and not value & (value - 1))
+    return node(_CONST, sort, (), int(value), sort is _SET and value >= 0 and not value & (value - 1))
 
 
 def truth(value: bool) -> Expr:
-    return const(Sort.BOOL, value)
+    spend(1)
+    return TRUE if value else FALSE
 
 
 def number(value: int) -> Expr:
-    return const(Sort.INT, value)
+    return node(_CONST, _INT, (), int(value))
 
 
 def sites(value: int) -> Expr:
     return const(Sort.SET, value)
 
 
-TRUE, FALSE, EMPTY = truth(True), truth(False), sites(0)
+TRUE, FALSE, EMPTY = const(Sort.BOOL, 1), const(Sort.BOOL, 0), sites(0)
 ALL = sites(-1)
 """Every site of any board. A negative constant is a set of all but a few sites; ground rules hold none."""
 
@@ -47,13 +52,22 @@ def parts(expr: Expr, op: Op) -> tuple[Expr, ...]:
 
 
 def _split(op: Op, args: Iterable[Expr]) -> tuple[list[int], list[Expr]]:
-    flat = [part for arg in args for part in parts(arg, op)]
-    return [arg.value for arg in flat if arg.op is Op.CONST], [arg for arg in flat if arg.op is not Op.CONST]
+    known, rest = [], []
+    for arg in args:
+        for part in arg.args if arg.op is op else (arg,):
+            if part.op is _CONST:
+                known.append(part.value)
+            else:
+                rest.append(part)
+    return known, rest
+
+
+_ORDER = attrgetter("depth", "digest")
+"""A fixed order makes equal sums one node; shallow first lets evaluation stop early."""
 
 
 def _join(op: Op, neutral: Expr, args: Iterable[Expr], single: bool = False) -> Expr:
-    # A fixed order makes equal sums one node; shallow first lets evaluation stop early.
-    kept = sorted((arg for arg in args if arg is not neutral), key=lambda arg: (arg.depth, arg.digest))
+    kept = sorted([arg for arg in args if arg is not neutral], key=_ORDER)
     if len(kept) > 1:
         return node(op, neutral.sort, tuple(kept), None, single)
     return kept[0] if kept else neutral
@@ -65,10 +79,12 @@ def not_(arg: Expr) -> Expr:
     return arg.args[0] if arg.op is Op.NOT else node(Op.NOT, Sort.BOOL, (arg,))
 
 
-def _connective(op: Op, neutral: Expr, args: Iterable[Expr]) -> Expr:
+def _connective(op: Op, neutral: Expr, args: tuple[Expr, ...]) -> Expr:
+    if len(args) < 2:
+        return args[0] if args else neutral
     known, rest = _split(op, args)
-    distinct = set(rest)
-    if 1 - neutral.value in known or any(arg.op is Op.NOT and arg.args[0] in distinct for arg in rest):
+    distinct, negation = set(rest), Op.NOT
+    if 1 - neutral.value in known or any(arg.op is negation and arg.args[0] in distinct for arg in rest):
         return not_(neutral)
     return _join(op, neutral, distinct)
 
@@ -137,11 +153,13 @@ def at_most(left: Expr, right: Expr) -> Expr:
 
 def add(*args: Expr) -> Expr:
     known, rest = _split(Op.ADD, args)
-    factors: dict[Expr, int] = {}
+    if not rest:
+        return number(sum(known))
+    factors, scaled = dict[Expr, int](), Op.SCALE
     for arg in rest:
-        term, factor = (arg.args[0], arg.value) if arg.op is Op.SCALE else (arg, 1)
+        term, factor = (arg.args[0], arg.value) if arg.op is scaled else (arg, 1)
         factors[term] = factors.get(term, 0) + factor
-    terms = [scale(factor, term) for term, factor in factors.items()]
+    terms = [term if factor == 1 else scale(factor, term) for term, factor in factors.items()]
     return _join(Op.ADD, number(0), [number(sum(known)), *terms])
 
 

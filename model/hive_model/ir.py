@@ -80,12 +80,17 @@ def node(op: Op, sort: Sort, args: tuple[Expr, ...] = (), value: Any = None, sin
         return known
     expr = Expr()
     expr.op, expr.sort, expr.args, expr.value, expr.single = key
-    expr.params = frozenset([value] if op is Op.PARAM else ()).union(*(arg.params for arg in args))
-    if op is Op.GATHER:
-        expr.params = args[0].params | (args[1].params - {value})
-    expr.vars = frozenset([value] if op is Op.VAR else ()).union(*(arg.vars for arg in args))
-    expr.depth = 1 + max((arg.depth for arg in args), default=0)
-    expr.digest = hash((int(op), int(sort), _digest(value), *(arg.digest for arg in args)))
+    params, read, depth, digests = _NONE, _NONE, 0, [op, sort, _NO_VALUE if value is None else _digest(value)]
+    for arg in args:  # sets are shared where they can be, since most nodes add nothing to them
+        params = params if arg.params <= params else params | arg.params
+        read = read if arg.vars <= read else read | arg.vars
+        depth = depth if arg.depth <= depth else arg.depth
+        digests.append(arg.digest)
+    if isinstance(value, str):
+        params = args[0].params | (args[1].params - {value}) if op is Op.GATHER else frozenset([value])
+    elif not args and op is Op.VAR:
+        read = frozenset([value])
+    expr.params, expr.vars, expr.depth, expr.digest = params, read, depth + 1, hash(tuple(digests))
     with _interning:
         return _interned.setdefault(key, expr)
 
@@ -94,6 +99,10 @@ def _digest(value: Any) -> int:
     if isinstance(value, tuple):
         return hash(tuple(map(_digest, value)))
     return int(value.digest) if hasattr(value, "digest") else zlib.crc32(repr(value).encode())
+
+
+_NONE: frozenset[Any] = frozenset()
+_NO_VALUE = _digest(None)
 
 
 def walk(roots: Iterable[Expr]) -> Iterator[Expr]:

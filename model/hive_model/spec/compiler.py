@@ -8,7 +8,8 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from hive_model import build, limits
 from hive_model.errors import InputError, nearest, quoted
@@ -56,21 +57,23 @@ class Effort:
             raise InputError(f"the spec expands past the limit of {limits.GROUND_STEPS} steps")
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(NamedTuple):
     """What names mean at one point: `shared` is seen by definitions too, `local` only here."""
 
     shared: Mapping[str, Value | Definition]
-    local: Mapping[str, Value] = field(default_factory=dict)
-    effort: Effort = field(default_factory=Effort)
-    expanded: dict[object, Value] = field(default_factory=dict)
+    local: Mapping[str, Value]
+    effort: Effort
+    expanded: dict[object, Value]
 
     def sharing(self, names: Mapping[str, Value | Definition]) -> Scope:
         spend(len(self.shared) // 100)
-        return replace(self, shared={**self.shared, **names}, expanded={})
+        return Scope({**self.shared, **names}, self.local, self.effort, {})
 
     def binding(self, names: Mapping[str, Value]) -> Scope:
-        return replace(self, local={**self.local, **names})
+        return self.with_only({**self.local, **names})
+
+    def with_only(self, local: Mapping[str, Value]) -> Scope:
+        return Scope(self.shared, local, self.effort, self.expanded)
 
     def value(self, node: Node) -> Value:
         source = Source.of_expression(node)
@@ -108,8 +111,7 @@ _JOINS: dict[str, tuple[Expr, Callable[..., Expr]]] = {
 }
 
 
-@dataclass(frozen=True)
-class Compiler:
+class Compiler(NamedTuple):
     source: Source
     scope: Scope
 
@@ -135,16 +137,18 @@ class Compiler:
 
     def _value(self, tree: ast.expr) -> Value:
         match tree:
-            case ast.Constant(bool(flag)):
+            case ast.Name(id=name):
+                return self._named(name)
+            case ast.Constant(value=bool(flag)):
                 return build.truth(flag)
-            case ast.Constant(int(number)):
+            case ast.Constant(value=int(number)):
                 if number > limits.WRITTEN_COUNT:
                     raise InputError(f"this number is past the limit of {limits.WRITTEN_COUNT}")
                 return build.number(number)
-            case ast.Constant(str(text)):
+            case ast.Constant(value=str(text)):
                 return Word(text)
-            case ast.Name(name):
-                return self._named(name)
+            case ast.BinOp(left, op, right):
+                return combine(op, self.value(left), self.value(right))
             case ast.Attribute(base, name):
                 return _entry(self.value(base), name)
             case ast.Subscript(base, index):
@@ -161,8 +165,6 @@ class Compiler:
                 return build.not_(as_condition(self.value(operand)))
             case ast.UnaryOp(ast.USub(), operand):
                 return build.scale(-1, as_number(self.value(operand)))
-            case ast.BinOp(left, op, right):
-                return combine(op, self.value(left), self.value(right))
             case ast.BoolOp(op, operands):
                 values = [self.value(operand) for operand in operands]
                 if isinstance(op, ast.Or) and all(isinstance(value, tuple) for value in values):
@@ -217,7 +219,7 @@ class Compiler:
         reusable = all(isinstance(value, Expr | Word) for value in bound.values())
         key = (name, *bound.items()) if reusable else object()
         if key not in self.scope.expanded:
-            inner = Compiler(meaning.source, replace(self.scope, local=bound))
+            inner = Compiler(meaning.source, self.scope.with_only(bound))
             self.scope.expanded[key] = inner.value(meaning.source.expression())
         return self.scope.expanded[key]
 

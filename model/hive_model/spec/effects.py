@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping
-from dataclasses import replace
 
 from hive_model.errors import InputError, nearest, quoted
 from hive_model.ir import Expr
@@ -57,7 +56,7 @@ class _Effects:
                 for item in as_list(compiler.value(values)):
                     scope = self.run(body, scope.binding({name: item}))
                 outside = {key: value for key, value in scope.local.items() if key != name}
-                return replace(scope, local={**compiler.scope.local, **outside})
+                return scope.with_only({**compiler.scope.local, **outside})
             case ast.Pass():
                 return scope
         raise InputError(
@@ -72,7 +71,7 @@ class _Effects:
             name: merged(then.local, otherwise.local, name) for name in then.local if name in otherwise.local
         }
         state = {name: merged(then.shared, otherwise.shared, name) for name in self._variables}
-        return replace(then.sharing(state), local=local)
+        return then.sharing(state).with_only(local)
 
     def _assign(self, target: ast.expr, value: Value, compiler: Compiler) -> Scope:
         scope = compiler.scope

@@ -32,7 +32,7 @@ class Language:
     def __init__(self, spec: Spec, options: Mapping[str, OptionValue]) -> None:
         self._effort = effort = Effort()
         chosen = Table({name: spec.options[name].in_language(value) for name, value in options.items()})
-        self._scope = Scope({**general_functions(effort), "options": chosen}, effort=effort)
+        self._scope = Scope({**general_functions(effort), "options": chosen}, {}, effort, {})
         layout = Layout(spec.section("board"), self._scope)
         self.board = layout.board
         self._scope = self._scope.sharing(Geometry(self.board, layout.opposites).names())

@@ -40,7 +40,7 @@ class Source:
                 f"this is longer than the limit of {limits.EXPRESSION_CHARACTERS} characters"
             )
         try:
-            return _parse(self.text.translate(_TYPOGRAPHY))
+            return _parse(self.text)
         except SyntaxError as error:
             where = self.place(error.lineno or 1, (error.offset or 1) - 1)
             raise InputError(f"this does not parse ({error.msg})", where, "the syntax is Python's") from None
@@ -60,7 +60,7 @@ class Source:
 def _parse(text: str) -> list[ast.stmt]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return ast.parse(text).body
+        return ast.parse(text.translate(_TYPOGRAPHY)).body
 
 
 def template_parts(node: Node) -> list[str | Source]:

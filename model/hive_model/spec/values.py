@@ -66,13 +66,13 @@ def mismatch(wanted: str, value: Value) -> InputError:
 
 def as_sort(value: Value, sort: Sort) -> Expr:
     """A set or a list counts as a condition: that it has a member."""
+    if isinstance(value, Expr) and value.sort is sort:
+        return value
     if sort is Sort.BOOL and isinstance(value, tuple):
         return build.truth(bool(value))
     if sort is Sort.BOOL and isinstance(value, Expr) and value.sort is Sort.SET:
         return build.any_(value)
-    if not isinstance(value, Expr) or value.sort is not sort:
-        raise mismatch(SORT_NAMES[sort], value)
-    return value
+    raise mismatch(SORT_NAMES[sort], value)
 
 
 def as_condition(value: Value) -> Expr:

@@ -1,17 +1,20 @@
 """The process. Little is imported before Ctrl-C can be answered quietly."""
 
+import gc
 import sys
 
 _INTERRUPTED = 130
 
 
 def run() -> int:
+    gc.set_threshold(50_000)  # start-up makes many objects and next to no garbage
     try:
         from hive_solver.background import drop_at_exit
         from hive_solver.cli.main import main
 
         code = main()
         drop_at_exit(code)
+        gc.freeze()  # or Python looks for garbage several times as it exits
     except KeyboardInterrupt:
         return _INTERRUPTED
     return code
