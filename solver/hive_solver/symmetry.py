@@ -50,6 +50,12 @@ def symmetries(rules: Rules) -> list[Permutation]:
     return [mapping for mapping in board_symmetries(rules.board) if _images(exprs, mapping) == exprs]
 
 
+def symmetries_of(rules: Rules, state: State) -> list[Permutation]:
+    """Those of the rules that leave the state as it is, without the identity."""
+    own = [m for m in board_symmetries(rules.board)[1:] if permuted(rules, state, m) == state]
+    return [mapping for mapping in own if mapping in symmetries(rules)]
+
+
 def permuted(rules: Rules, state: State, mapping: Permutation) -> State:
     pairs = zip(rules.variables, state, strict=True)
     return tuple(_moved(value, mapping) if variable.sort is Sort.SET else value for variable, value in pairs)

@@ -9,13 +9,15 @@ from hive_model.rules import MOVER, Move, Rules, State, Turn
 from hive_solver.budget import Budget
 from hive_solver.native.compiler import compiled
 from hive_solver.native.guidance import Guidance
-from hive_solver.native.kernels import protocol
 from hive_solver.native.kernels.protocol import ENDED, OVERFLOWED, TOO_LARGE, WINNER
 from hive_solver.native.layout import Layout
 from hive_solver.native.memory import Block
 from hive_solver.native.moves import NativeMoves
 from hive_solver.native.searcher import Searcher
 from hive_solver.native.threads import limit_error
+
+_WORK_BEFORE_MIRRORS = 200_000
+"""Nodes; in smaller searches, finding the symmetries costs more than they save."""
 
 
 class NativeEngine:
@@ -59,7 +61,24 @@ class NativeEngine:
         return self.moves.legal_moves(state)
 
     def wins(self, state: State, attacker: int, turns: int, budget: Budget) -> bool:
-        return self._ready(budget).wins(self._layout.pack(state), attacker, turns, budget)
+        searcher = self._ready(budget)
+        # A plan need not keep to the symmetries of the rules.
+        mirrors = searcher.work_done >= _WORK_BEFORE_MIRRORS and not self._guidance.plan
+        twins = self._twins(state, attacker, turns) if mirrors else ()
+        return searcher.wins(self._layout.pack(state), attacker, turns, budget, twins)
+
+    def _twins(self, state: State, attacker: int, turns: int) -> list[int]:
+        """In a symmetric position, the moves that are images of earlier ones, and so as good as those."""
+        from hive_solver.symmetry import symmetries_of
+
+        mappings, images, twins = symmetries_of(self._rules, state), set[Move](), []
+        codes = self._ready().ordered_codes(self._layout.pack(state), attacker, turns) if mappings else []
+        for code in codes:
+            kind, sites = move = self._layout.move(code)
+            if move in images:
+                twins.append(code)
+            images |= {Move(kind, tuple(mapping[site] for site in sites)) for mapping in mappings}
+        return twins
 
     def good_turns(self, state: State, attacker: int, turns: int, budget: Budget) -> Iterator[Turn]:
         searcher, attacking = self._ready(budget), state[MOVER] == attacker
@@ -88,10 +107,7 @@ class NativeEngine:
 
     def _children(self, state: bytes, attacker: int, turns: int) -> Iterator[tuple[Move, bytes, int]]:
         searcher = self._ready()
-        worker = searcher.workers[0]
-        worker.job.words[protocol.ATTACKER] = attacker
-        count = searcher.ordered_moves(worker.job.address, state, turns, worker.arena.address)
-        for code in worker.arena.words[:count].tolist():
+        for code in searcher.ordered_codes(state, attacker, turns):
             result = searcher.make_move(state, code, self._after.address)
             if result & OVERFLOWED:
                 raise limit_error(TOO_LARGE)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from array import array
+from collections.abc import Sequence
 from functools import partial
 
 from hive_model.rules import Rules
@@ -40,12 +42,12 @@ class Searcher:
 
     def __init__(self, program: Program, rules: Rules, threads: int) -> None:
         self._search, self._carry_over = program.function("search", 4), program.function("carry_over", 3)
-        self.ordered_moves = program.function("ordered_moves", 4)
+        self._ordered_moves = program.function("ordered_moves", 4)
         self.make_move = program.function("make_move", 3)
         self._bucket_bytes = program.function("bucket_bytes", 0)()
         # Threads that order their moves alike meet in the same subtrees, and so can share them out.
         history = Block(4 * max(1, len(rules.kinds)) << CASE_BITS + 2 * Layout(rules).site_bits)
-        self.workers = [_Worker(rules, history) for _ in range(threads)]
+        self._workers = [_Worker(rules, history) for _ in range(threads)]
         self._glance = 300 if rules.has_long_turns else 4000
         self._most_buckets = 1 << (memory_cap(TABLE_MEGABYTES) // self._bucket_bytes).bit_length() - 1
         self.ration, self.work_done = _UNLIMITED, 0
@@ -59,24 +61,35 @@ class Searcher:
         self._set(protocol.BUCKETS, buckets)
         self._set(
             protocol.STORES_LEFT,
-            2 * buckets // len(self.workers) if buckets < self._most_buckets else _UNLIMITED,
+            2 * buckets // len(self._workers) if buckets < self._most_buckets else _UNLIMITED,
         )
 
     def _set(self, word: int, value: int) -> None:
-        for worker in self.workers:
+        for worker in self._workers:
             worker.job.words[word] = value
 
     def _grow(self) -> None:
-        old, buckets, job = self._table, self._buckets, self.workers[0].job
+        old, buckets, job = self._table, self._buckets, self._workers[0].job
         self._allocate(min(buckets * _GROWTH, self._most_buckets))
         allowance, job.words[protocol.BUSY] = job.words[protocol.STORES_LEFT], 0
         self._carry_over(job.address, old.address, buckets)
         job.words[protocol.STORES_LEFT] = allowance
 
-    def wins(self, state: bytes, attacker: int, turns: int, budget: Budget) -> bool:
+    def ordered_codes(self, state: bytes, attacker: int, turns: int) -> list[int]:
+        worker = self._workers[0]
+        worker.job.words[protocol.ATTACKER] = attacker
+        count = self._ordered_moves(worker.job.address, state, turns, worker.arena.address)
+        return worker.arena.words[:count].tolist()
+
+    def wins(
+        self, state: bytes, attacker: int, turns: int, budget: Budget, twins: Sequence[int] = ()
+    ) -> bool:
+        """`twins` are the codes of first moves to leave out."""
         budget.check()
+        self._twins = array("q", [len(twins), *twins])
+        self._set(protocol.TWINS, self._twins.buffer_info()[0] if twins else 0)
         # Most questions are small: a short first try saves them the cost of a thread.
-        first, words = self.workers[0], self.workers[0].job.words
+        first, words = self._workers[0], self._workers[0].job.words
         allowed = min(self._glance, self.ration)
         words[protocol.ATTACKER], words[protocol.WORK_LEFT], words[protocol.BUSY] = attacker, allowed, 0
         result = self._search(first.job.address, state, turns, first.arena.address)
@@ -87,15 +100,15 @@ class Searcher:
             allowed = self.ration
             self._set(protocol.ATTACKER, attacker)
             self._set(protocol.WORK_LEFT, allowed)
-            self._set(protocol.BUSY, self._busy.address if len(self.workers) > 1 else 0)
+            self._set(protocol.BUSY, self._busy.address if len(self._workers) > 1 else 0)
             calls = [
                 (w.job, partial(self._search, w.job.address, state, turns, w.arena.address))
-                for w in self.workers
+                for w in self._workers
             ]
             try:
                 result = first_result(calls, budget)
             finally:
-                self._charge(sum(allowed - w.job.words[protocol.WORK_LEFT] for w in self.workers))
+                self._charge(sum(allowed - w.job.words[protocol.WORK_LEFT] for w in self._workers))
         if result > WINS or self.ration <= 0:
             raise limit_error(PAUSED if self.ration <= 0 else result)
         return result == WINS

@@ -13,6 +13,7 @@ from hive_model.rules import MOVER, Move, State, Turn
 from hive_solver.budget import Budget, LimitError
 from hive_solver.solve.cluster import Cluster
 from hive_solver.solve.engines import make_engine, native_engine
+from hive_solver.symmetry import permuted, symmetries_of
 
 _LOCAL_SECONDS = 0.2
 _POLL_SECONDS = 0.2
@@ -90,15 +91,19 @@ class SplitEngine:
             yield from self._local.good_turns(state, attacker, turns, budget)
             return
         attacking, name = state[MOVER] == attacker, f"hive-solve-{uuid.uuid4().hex}"
-        questions = [(after, attacker, turns - attacking) for _, after in choices]
+        rules = self._game.rules
+        mappings = symmetries_of(rules, state)  # mirror images are one question
+        images = ([after, *(permuted(rules, after, m) for m in mappings)] for _, after in choices)
+        questions = [(min(alike), attacker, turns - attacking) for alike in images]
         runs: dict[tuple[State, int, int], Any] = {}
         try:
             for index, question in enumerate(questions):  # in a fixed order, so that the key never varies
                 if question not in self._known:
-                    for later in () if runs else (q for q in questions[index:] if q not in self._known):
-                        runs[later] = self._cluster.submit(
-                            _wins, self._engine, self._game, *later, budget.remaining, name
-                        )
+                    for later in () if runs else questions[index:]:
+                        if later not in self._known and later not in runs:
+                            runs[later] = self._cluster.submit(
+                                _wins, self._engine, self._game, *later, budget.remaining, name
+                            )
                     while not runs[question].done():
                         budget.check()
                         time.sleep(0.005)

@@ -34,6 +34,8 @@ KILLER = 9
 PATH = 10
 """For each ply of the line at hand, 1 + its move; 0 if that ended a turn."""
 RECALLED = 11
+TWINS = 12
+"""A count, then the root's moves that are mirror images of others and so need no search; 0 for none."""
 JOB_WORDS = 16
 
 BUSY_SLOTS = 4096

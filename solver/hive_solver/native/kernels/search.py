@@ -41,6 +41,7 @@ from hive_solver.native.kernels.protocol import (
     STORES_LEFT,
     TOO_DEEP,
     TOO_LARGE,
+    TWINS,
     UNDECIDED,
     WINNER,
     WINS,
@@ -110,6 +111,18 @@ def _killer_holds(job: int, state: int) -> int:
 
 
 @outline
+def _without_twins(twins: int, moves: int, count: int) -> int:
+    kept = 0
+    for index in range(count):
+        is_twin = 0
+        for twin in range(WORD[twins, 0]):
+            is_twin |= WORD[twins, twin + 1] == WORD[moves, index] & CODE
+        WORD[moves, kept] = WORD[moves, index]
+        kept += not is_twin
+    return kept
+
+
+@outline
 def _search(job: int, state: int, turns: int, moves: int, ply: int) -> int:
     attacker = WORD[job, ATTACKER]
     attacking = mover(state) == attacker
@@ -146,6 +159,8 @@ def _search(job: int, state: int, turns: int, moves: int, ply: int) -> int:
         return LOSES
 
     count = scored_moves(job, state, turns, moves, move_of(found), ply < FIRST_TURN)
+    if ply == FIRST_TURN and WORD[job, TWINS]:
+        count = _without_twins(WORD[job, TWINS], moves, count)
     if count == 0:
         return LOSES
     best = _try_moves(job, state, turns, moves, count, ply)

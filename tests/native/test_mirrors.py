@@ -1,0 +1,46 @@
+"""Leaving out a first move's mirror image changes no verdict."""
+
+from random import Random
+
+from hive_model import load_game
+from hive_model.game import game_from_text
+from hive_solver.budget import Budget
+from hive_solver.native import engine
+from hive_solver.solve.engines import native_engine
+from hive_solver.symmetry import symmetries_of
+
+
+def mirrored_position(game, random):
+    """About the sixth row."""
+    queens = random.sample(["a6", "b6", "c6", "d6", "e6", "f6"], 2)
+    lower = random.sample([name for name in game.rules.board.names if name[1:] in ("2", "3", "4", "5")], 4)
+    pairs = [[name, f"{name[0]}{12 - int(name[1:])}"] for name in lower]
+    armies = {
+        seat: {"queen": queens[index], "workers": pairs[index], "warriors": pairs[2 + index], "moved": True}
+        for index, seat in enumerate(game.players)
+    }
+    return game.position({"to_move": "west", **armies})
+
+
+def test_symmetric_positions_keep_their_verdicts(monkeypatch):
+    game, random = load_game("queen-bee"), Random(1)
+    states = [mirrored_position(game, random).state for _ in range(40)]
+    assert all(symmetries_of(game.rules, state) for state in states)
+    verdicts, work = [], []
+    for threshold in (0, 1 << 60):
+        monkeypatch.setattr(engine, "_WORK_BEFORE_MIRRORS", threshold)
+        search = native_engine(game)
+        questions = ((state, attacker, turns) for state in states for attacker in (0, 1) for turns in (3, 5))
+        verdicts.append([search.wins(*question, Budget()) for question in questions])
+        work.append(search.work_done)
+    assert verdicts[0] == verdicts[1]
+    assert set(verdicts[0]) == {False, True}
+    assert work[0] < work[1]
+
+
+def test_a_rule_that_favours_one_half_ends_the_symmetry():
+    game = load_game("queen-bee")
+    text = game.spec.text.replace("\nwins:\n", "\nwins:\n  corner: {holds: \"queen[player] & site('c1')\"}\n")
+    lopsided = game_from_text(text, "lopsided.yaml")
+    assert len(symmetries_of(game.rules, game.start.state)) == 1
+    assert symmetries_of(lopsided.rules, lopsided.start.state) == []
