@@ -254,4 +254,5 @@ def on_board(expr: Expr, everywhere: int) -> Expr:
         for part in nodes
         if part.op is Op.INTER and board in part.args
     }
-    return on_board(substitute(expr, changes), everywhere) if changes else expr
+    changed = substitute(expr, changes) if changes else expr  # which leaves alone what names a bound site
+    return expr if changed is expr else on_board(changed, everywhere)

@@ -188,3 +188,9 @@ def test_the_length_of_a_walk_may_be_a_sum_of_choices():
     charged = "value(start) + 2 * (0 if moved[mover] else 1)"
     assert moves(charged, True) == moves("value(start)", True)
     assert moves(charged, False) == moves("3 if start in queens else 4", False) != moves(charged, True)
+
+
+def test_a_needless_cut_to_the_board_inside_a_loop():
+    lone = "all(sites <= overlap(s, sites) for s in stones[player])"
+    game = game_from_text(PEBBLES.replace("\nwins:\n", f'\nwins:\n  bare: {{holds: "{lone}"}}\n'), "p.yaml")
+    assert game.position({"to_move": "red", "red": {"stones": "a1"}}).winner == "blue"
