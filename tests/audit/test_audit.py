@@ -15,6 +15,7 @@ from hive_model import load_game, load_puzzle
 from hive_solver import assert_plays, audit_engine
 from hive_solver.audit.aimed import aimed_cases
 from hive_solver.audit.case import answer_for
+from hive_solver.audit.compare import agrees
 from hive_solver.audit.server import answer
 from hive_solver.budget import Budget
 
@@ -210,3 +211,9 @@ def test_the_aimed_cases_do_not_depend_on_what_z3_did_before(tmp_path, monkeypat
         found.append([(aim.case.states[0], aim.move) for aim in aims])
         assert run("moves", ROOT / "puzzles" / "q01.yaml", "--engine", "z3").code == 0
     assert found[0] == found[1] != []
+
+
+def test_a_field_of_a_position_is_compared_however_it_is_spelt():
+    start = load_game("queen-bee").start
+    answers = [{"West": {"Queen": site}, "hash": 1} for site in ("a6", "b6")]
+    assert [agrees(start, answer_for(start) | {"position": one}) for one in answers] == [True, False]

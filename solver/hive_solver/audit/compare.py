@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from hive_model.errors import InputError, quoted
 from hive_model.game import Position
 from hive_model.ir import Sort
+from hive_model.nodes import match_name
 from hive_model.rules import Move
 from hive_solver.audit.case import Case, Record, answer_for
 from hive_solver.audit.targets import named_wins
@@ -81,8 +82,8 @@ def _wrong_fields(
         return
     if isinstance(ours, dict) and isinstance(theirs, dict):
         for name in ours:
-            if name in theirs:
-                yield from _wrong_fields(ours[name], theirs[name], (*path, name))
+            if spelt := name if name in theirs else match_name(name, theirs.keys() - ours.keys()):
+                yield from _wrong_fields(ours[name], theirs[spelt], (*path, name))
     elif ours != (sorted(theirs, key=str) if isinstance(theirs, list) else theirs):
         yield path, ours, theirs
 
