@@ -223,12 +223,15 @@ class _Builder:
         for event in self._children():
             key = self._node(event, "a key", depth)
             name = key.text()
-            value = self._node(next(self._events), name if name.isprintable() else quoted(name), depth)
+            following: Any = next(self._events)
+            value = self._node(following, name if name.isprintable() else quoted(name), depth)
+            after_key = slice(event.end_mark.index, following.end_mark.index)
+            stray = value.value is None and ":" not in self._text[after_key]
             if name in found:
                 raise key.error(f"{quoted(name)} is given twice", "keep one of them")
             if name == "<<":
                 for base in value.items():
                     merged = base.entries() | merged
             else:
-                found[name] = replace(value, key_where=key.where)
+                found[name] = replace(value, key_where=key.where, stray=stray)
         return merged | found

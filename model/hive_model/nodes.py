@@ -51,6 +51,8 @@ class Node:
     source: str = field(default="", repr=False)
     """A scalar as it was written, for placing errors inside it."""
     key_where: Location | None = None
+    stray: bool = False
+    """Its key stands between braces with no colon after it."""
 
     @classmethod
     def of(
@@ -140,6 +142,11 @@ class Node:
         known, found = list(known), dict[str, Node]()
         for key, node in self.entries().items():
             name, where = match_name(key, known), node.key_where or node.where
+            if name is None and node.stray and found and ":" not in key:  # as in {workers: a4, a5}
+                before, last = found.popitem()
+                if isinstance(last.value, str) and last.bare:
+                    found[before] = replace(last, value=f"{last.value}, {key}")
+                    continue
             if name is None:
                 fix = "put a space after the colon" if ":" in key else nearest(key, known)
                 raise InputError(f"{quoted(key)} is not {what or f'a field of {self.label}'}", where, fix)

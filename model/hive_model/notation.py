@@ -8,6 +8,7 @@ from hive_model.errors import InputError, nearest, quoted
 from hive_model.rules import Move, Rules
 
 _DASH = r"(?:\s*(?:->|[-x:\u00d7\u2010-\u2015\u2212\u2192])\s*|\s+)"
+_MOVE_NUMBER = re.compile(r"\d*(\.+|\u2026)")
 _GAP = re.compile(r"[\s,;]*")
 
 
@@ -50,6 +51,9 @@ class Notation:
                 for notation in self._shapes
                 if (match := self._pattern(notation).match(typed, at))
             ]
+            if not ends and (number := _MOVE_NUMBER.match(typed, at)):
+                at = number.end()
+                continue
             if not ends:
                 return [*moves, typed[at:].split(",")[0]]
             moves.append(typed[at : max(ends)])

@@ -78,6 +78,9 @@ def _stored(rules: Rules, player: int | None) -> dict[str, int]:
 
 def _read_value(variable: Variable, node: Node, board: Board) -> int:
     if variable.sort is not Sort.SET:
+        if node.stray:
+            example = "1" if variable.type == "count" else "true"
+            raise node.error(f"{variable.name} has no value", f"write `{variable.name}: {example}`")
         if node.value is None:
             return variable.default
         return node.integer() if variable.type == "count" else int(node.flag())

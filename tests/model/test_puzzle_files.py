@@ -32,6 +32,7 @@ position:
 moves: [b6-c6, f6-f5]
 win_in: 3
 """
+WEST = "\n    queen: b6\n    workers: [a4, a5]\n    warriors: [c8]"
 
 
 def loaded(folder, content):
@@ -83,10 +84,17 @@ def test_however_it_is_saved(save, tmp_path):
         ("b6-c6", "B6xC6"),
         ("b6-c6", "b6 \u2013 c6"),
         ("[b6-c6, f6-f5]", "b6-c6! f6 - f5"),
+        ("[b6-c6, f6-f5]", "1. b6-c6 ... f6-f5"),
+        (WEST, " {queen: b6, workers: a4, a5, warriors: c8, out: }"),
     ],
 )
 def test_however_it_is_typed(clean, typed, tmp_path):
     assert loaded(tmp_path, CLEAN.replace(clean, typed)) == loaded(tmp_path, CLEAN)
+
+
+def test_a_blank_flag_is_its_default_after_any_characters(tmp_path):
+    text = CLEAN.replace("Café", "\U0001f41d\u4e2d" * 40).replace(WEST, " {queen: b6, out: , moved: }")
+    assert loaded(tmp_path, text).setup.to_dict()["west"]["moved"] is True
 
 
 def test_plurals_and_moves_of_several_words(tmp_path):
@@ -117,6 +125,9 @@ def test_yaml_never_changes_a_text(title, tmp_path):
         ("[a4, a5]", "[a4, a55]", "p.yaml:9:19: .*did you mean 'a5'"),
         ("[a4, a5]", "[a4, a4]", "listed twice"),
         ("[a4, a5]", "[a4, a5", "not valid YAML"),
+        (WEST, " {workers: [a4], out}", "p.yaml:7:.*write `out: true`"),
+        (WEST, " {queen: b6, wrkers: }", "did you mean 'workers'"),
+        ("hive: queens-only", "players: two", "choose from 2, 3, 4"),
         ("queen: b6", "queen: b6 b7", "takes one site"),
         ("f6-f5", "f6-f2", "p.yaml:15:16: .*f2 is not a site"),
         ("Café", "!!python/object/apply:os.system [ls]", "tag"),

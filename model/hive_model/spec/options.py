@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from hive_model import build, limits
+from hive_model.errors import InputError
 from hive_model.nodes import Node
 from hive_model.rules import OptionValue
 from hive_model.spec.values import Value, Word
@@ -53,7 +54,12 @@ class Option:
         if isinstance(self.default, str):
             return node.choice(words, "a value of this option")
         if isinstance(self.default, int):
-            number = node.integer(self.least, self.most)
+            try:
+                number = node.integer(self.least, self.most)
+            except InputError:
+                if words:
+                    node.choice(words, "a value of this option")  # for the better message
+                raise
             if self.values and number not in self.values:
                 raise node.error(f"{self.name} cannot be {number}", f"choose from {', '.join(words)}")
             return number
