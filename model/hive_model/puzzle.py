@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -73,6 +74,14 @@ class Puzzle:
             "meta": self.meta,
         }
         return {name: value for name, value in written.items() if value not in (None, [], {})}
+
+
+def as_line(puzzle: Puzzle, file: Path) -> str:
+    """For that file. A spec in its folder is named from there, so that the two can travel together."""
+    written, folder = puzzle.to_dict(), file.absolute().parent
+    if (spec := Path(written["game"])).is_relative_to(folder):
+        written["game"] = f"./{spec.relative_to(folder).as_posix()}"
+    return json.dumps(written) + "\n"
 
 
 def load_puzzle(source: str | os.PathLike[str] | Mapping[str, Any]) -> Puzzle:
@@ -167,12 +176,21 @@ def _play(node: Node, position: Position) -> tuple[tuple[str, ...], Position]:
     return tuple(moves), position
 
 
-def _expectation(node: Node, game: Game) -> dict[str, Any]:
+def judged_name(key: str, judged: list[str], where: Location | None) -> str | None:
+    """The judged field that a key under `expect` spells. A near miss would switch the check off."""
+    if name := match_name(key, judged):
+        return name
     from difflib import get_close_matches
 
+    if get_close_matches(key[:40].lower(), judged, cutoff=0.8):
+        raise InputError(f"{quoted(key)} is not judged", where, nearest(key, judged))
+    return None
+
+
+def _expectation(node: Node, game: Game) -> dict[str, Any]:
     expect: dict[str, Any] = {}
     for key, value in node.entries().items():
-        name = match_name(key, _JUDGED) or key
+        name = judged_name(key, _JUDGED, value.key_where or value.where) or key
         if name in expect:
             raise value.error(f"{name} is given twice", "keep one of them")
         if name == "verdict":
@@ -181,10 +199,6 @@ def _expectation(node: Node, game: Game) -> dict[str, Any]:
             expect[name] = None if value.value is None else value.integer(0, limits.TURNS)
         elif name == "keys":
             expect[name] = _keys(value, game)
-        elif get_close_matches(key[:40].lower(), _JUDGED, cutoff=0.8):  # or a slip would switch the check off
-            raise InputError(
-                f"{quoted(key)} is not judged", value.key_where or value.where, nearest(key, _JUDGED)
-            )
         else:
             expect[name] = value.data()
     return expect

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from small_games import minimax, positions
 
 from hive_model import load_game
+from hive_model.game import game_from_text
 from hive_solver.budget import Budget
 from hive_solver.solve.engines import native_engine
 from hive_solver.solve.outcome import outcome
@@ -137,3 +138,41 @@ def test_a_hive_where_nobody_can_make_anything_is_a_draw():
         {"to_move": "bee", "workers": 0, "wasps": "a1"}
     )
     assert outcome(barren, timeout=60).verdict == "draw"
+
+
+COUNTDOWN = """
+board: {coordinates: {x: "[1]"}, name: a, draw: {style: squares, x: x, y: 1}}
+players: [red, blue]
+state: {score: {type: count}}
+moves:
+  one: {notation: one, requires: {left: {holds: score > -GOAL, else: over}}, effects: score -= 1}
+  two: {notation: two, requires: {left: {holds: score > 1 - GOAL, else: over}}, effects: score -= 2}
+wins: {down: {by: red, holds: score == -END}}
+"""
+
+
+@pytest.mark.parametrize(("goal", "end", "result"), [(20, 21, Result(None, None)), (20, 20, Result(0, 7))])
+def test_a_count_below_zero_fits_a_table(goal, end, result):
+    game = game_from_text(COUNTDOWN.replace("GOAL", str(goal)).replace("END", str(end)), "down.yaml")
+    assert onward_table(game.start, 1000, Budget()).probe(game.start.state) == result
+
+
+def test_a_win_beyond_the_deepest_search_is_not_called_impossible(tmp_path):
+    (tmp_path / "down.yaml").write_text(COUNTDOWN.replace("GOAL", "900").replace("END", "900"))
+    ran = run("outcome", saved(tmp_path, {"game": "down.yaml"}))
+    assert (ran.code, "red cannot win within 200 turns" in ran.out) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("expect", "code"),
+    [
+        ({"outcome": {"winner": "west"}}, 0),
+        ({"Outcome": {"Winner": "east"}}, 1),
+        ({"outcom": {"winner": "east"}}, 2),
+        ({"outcome": {"winer": "east"}}, 2),
+    ],
+)
+def test_a_slip_does_not_switch_off_the_expected_outcome(tmp_path, expect, code):
+    position = {"to_move": "west", "west": {"queen": "c6"}, "east": {"queen": "f6"}}
+    puzzle = {"game": "queen-bee", "position": position, "expect": expect}
+    assert run("outcome", saved(tmp_path, puzzle)).code == code

@@ -15,6 +15,8 @@ class Field:
 
     bits: int
     listed: int | None = None
+    least: int = 0
+    """Of a count, which is kept as its distance from this."""
 
     @property
     def width(self) -> int:

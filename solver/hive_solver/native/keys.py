@@ -32,7 +32,7 @@ def _images(e: Emitter, f: Function, sites: list[str], mapping: Permutation) -> 
 
 def write_pack_key(e: Emitter) -> None:
     f, values = e.begin("pack_key", 2)
-    kind, listed = f"i{64 * e.guidance.key_words}", {}
+    kind, listed, counts = f"i{64 * e.guidance.key_words}", {}, {}
     fields = list(enumerate(zip(e.rules.variables, e.guidance.key, strict=True)))
     for index, (variable, field) in fields:
         value = values.variables[index]
@@ -41,13 +41,14 @@ def write_pack_key(e: Emitter) -> None:
             with f.when(f.op("icmp ugt", "i64", f.population(e.sets, value), field.listed)):
                 f.give(index + 1)
         elif variable.type == "count":
-            with f.when(f.op("icmp uge", "i64", value, 1 << field.bits)):
+            counts[index] = f.op("add", "i64", value, -field.least)
+            with f.when(f.op("icmp uge", "i64", counts[index], 1 << field.bits)):
                 f.give(index + 1)
     least = "-1"
     for mapping in symmetries(e.rules):
         key, at = "0", 0
         for index, (variable, field) in fields:
-            parts, own = [values.variables[index]], e.layout.kind(variable.sort)
+            parts, own = [counts.get(index, values.variables[index])], e.layout.kind(variable.sort)
             if field.listed is not None:
                 parts, own = _images(e, f, listed[index], mapping), "i64"
             elif variable.sort is Sort.SET:
@@ -77,6 +78,8 @@ def write_unpack_key(e: Emitter) -> None:
                 else f.load(own, alone, f.resize(part, kind, "i64"))
             )
             values[index] = f.op("or", own, values[index], part)
+        if field.least:
+            values[index] = f.op("sub", own, values[index], -field.least)
     e.layout.store(f, values, f.args[1])
     f.give(0)
 

@@ -27,7 +27,7 @@ class Outcome:
     winner: str | None
     win_in: int | None
     safe: dict[str, int]
-    """The turns within which each player cannot win; 200, the most that can be asked, if they never can."""
+    """The turns within which each player cannot win; at most 200, the most that can be asked."""
     method: Literal["search", "table"] = "search"
     seconds: float = 0.0
     reason: str | None = None

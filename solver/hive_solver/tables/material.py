@@ -69,24 +69,26 @@ def ending_of(position: Position) -> Material | None:
 def fields_for(rules: Rules, state: State) -> tuple[Field, ...]:
     """Just wide enough for this state; counters get room to grow."""
     return tuple(
-        _field(rules, index, value.bit_count(), (abs(value) + 4).bit_length())
+        _field(rules, index, value.bit_count(), (abs(value) + 4).bit_length(), signed=value < 0)
         for index, value in enumerate(state)
     )
 
 
 def widened(rules: Rules, fields: tuple[Field, ...], misfits: Iterable[int]) -> tuple[Field, ...]:
-    wider = {
-        index: _field(rules, index, 4 * (fields[index].listed or 0) + 8, min(32, fields[index].bits + 2))
-        for index in misfits
-    }
-    return tuple(wider.get(index, field) for index, field in enumerate(fields))
+    """A counter may have left its field at either end."""
+    wider = list(fields)
+    for index in misfits:
+        old = fields[index]
+        count_bits = min(32, old.bits - bool(old.least) + 2)
+        wider[index] = _field(rules, index, 4 * (old.listed or 0) + 8, count_bits, signed=True)
+    return tuple(wider)
 
 
-def _field(rules: Rules, index: int, members: int, count_bits: int) -> Field:
+def _field(rules: Rules, index: int, members: int, count_bits: int, signed: bool) -> Field:
     variable, sites = rules.variables[index], len(rules.board.names)
+    if variable.type == "count":
+        return Field(count_bits + 1, least=-1 << count_bits) if signed else Field(count_bits)
     if variable.sort is not Sort.SET:
-        return Field(
-            {"flag": 1, "count": count_bits, "player": (len(rules.players) - 1).bit_length()}[variable.type]
-        )
+        return Field(1 if variable.type == "flag" else (len(rules.players) - 1).bit_length())
     listed = Field(sites.bit_length(), min(members, 1) if variable.type == "site" else members)
     return Field(sites) if rules.has_long_turns or listed.width > sites or members > 8 else listed

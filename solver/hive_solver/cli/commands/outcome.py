@@ -1,7 +1,8 @@
 from __future__ import annotations
 
-from hive_model import limits
-from hive_model.puzzle import Puzzle
+from typing import Any
+
+from hive_model.puzzle import Puzzle, judged_name
 from hive_solver.cli import arguments
 from hive_solver.cli.boards import show_board, show_heading
 from hive_solver.cli.output import complain, emit, plural, say
@@ -21,6 +22,7 @@ def command(
     status = Status()
     for puzzle in status.accepted(arguments.puzzles_in(files)):
         with status.about(puzzle):
+            expected = _expected(puzzle)
             with Progress(puzzle.id) as progress:
                 found = outcome(
                     puzzle.position, timeout=timeout, jobs=arguments.cores(jobs), progress=progress.update
@@ -29,18 +31,23 @@ def command(
                 emit({"id": puzzle.id, **found.to_dict()})
             else:
                 _show(puzzle, found)
-            status.note(Code.UNKNOWN if found.verdict == "unknown" else _judge(puzzle, found))
+            status.note(Code.UNKNOWN if found.verdict == "unknown" else _judge(puzzle, expected, found))
     status.exit()
 
 
-def _judge(puzzle: Puzzle, found: Outcome) -> Code:
-    expected, record = puzzle.expect.get("outcome"), found.to_dict()
-    judged = [
-        name for name in ("verdict", "winner", "win_in") if isinstance(expected, dict) and name in expected
-    ]
-    for name in judged:
-        if expected and str(expected[name]).lower() != str(record[name]).lower():
-            cause = f"expected the outcome's {name} to be {expected[name]}, found {record[name]}"
+def _expected(puzzle: Puzzle) -> dict[str, Any]:
+    def judged(fields: object, names: list[str]) -> dict[str, Any]:
+        pairs = fields.items() if isinstance(fields, dict) else ()
+        return {name: value for key, value in pairs if (name := judged_name(key, names, puzzle.where))}
+
+    return judged(judged(puzzle.expect, ["outcome"]).get("outcome"), ["verdict", "winner", "win_in"])
+
+
+def _judge(puzzle: Puzzle, expected: dict[str, Any], found: Outcome) -> Code:
+    record = found.to_dict()
+    for name, value in expected.items():
+        if str(value).lower() != str(record[name]).lower():
+            cause = f"expected the outcome's {name} to be {value}, found {record[name]}"
             complain(f"{puzzle.where or puzzle.id}: {cause}", label="unexpected")
             return Code.NEGATIVE
     return Code.DONE
@@ -63,6 +70,6 @@ def _show(puzzle: Puzzle, found: Outcome) -> None:
     else:
         say((f"Unknown: {found.reason}.", "bold yellow"), " Settled so far:")
         for player, turns in found.safe.items():
-            claim = "can never win" if turns == limits.TURNS else f"cannot win within {plural(turns, 'turn')}"
+            claim = f"cannot win within {plural(turns, 'turn')}"
             say(f"  {player} {claim if turns else 'may yet win in 1'}")
     say()
