@@ -92,8 +92,3 @@ def only_puzzle(files: Iterable[Path], purpose: str) -> Puzzle:
     if len(found) != 1 or isinstance(found[0], InputError):
         raise InputError(f"{purpose} takes exactly one puzzle", fix="put the puzzle in a file of its own")
     return found[0]
-
-
-def refuse_overwriting(output: Path | None, inputs: Iterable[Path]) -> None:
-    if output and output.is_file() and any(file.is_file() and output.samefile(file) for file in inputs):
-        raise InputError(f"{output} is both read and written", fix="choose another name for the output")

@@ -12,7 +12,7 @@ from typing import Literal
 
 from hive_model.errors import InputError, Location
 from hive_model.files import write_whole
-from hive_model.puzzle import Puzzle, load_puzzles
+from hive_model.puzzle import Puzzle, as_line, load_puzzles
 
 LINE_START = b'{"format": '
 
@@ -54,7 +54,7 @@ class SetFile:
             self._lock()  # closing any handle on a file gives up its lock
 
     def add(self, puzzle: Puzzle) -> None:
-        line = json.dumps(puzzle.to_dict()).encode() + b"\n"
+        line = as_line(puzzle, self._path).encode()
         if self._replacing:  # the old set goes only when its successor has begun
             with self._file:
                 write_whole(self._path, line)

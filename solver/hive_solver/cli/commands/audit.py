@@ -18,6 +18,7 @@ from hive_solver.budget import Budget
 from hive_solver.cli import arguments
 from hive_solver.cli.boards import show_board, show_list
 from hive_solver.cli.output import emit, plural, say, table
+from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.status import Code
 from hive_solver.render.scene import option_text
@@ -58,6 +59,7 @@ def command(
 
     if (game is None) == (replay is None):
         raise InputError("audit takes either --game or --replay", fix="a saved finding names its own game")
+    refuse_overwriting(junit)
     if threading.current_thread() is threading.main_thread():  # so that the engine is ended with us
         for ending in (signal.SIGTERM, signal.SIGHUP):
             signal.signal(ending, lambda number, _: sys.exit(128 + number))

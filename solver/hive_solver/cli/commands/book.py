@@ -8,6 +8,7 @@ import typer
 from hive_model.files import write_whole
 from hive_solver.cli import arguments
 from hive_solver.cli.output import complain, emit, plural, say
+from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.status import Code, Status
 from hive_solver.page.book import bind
@@ -27,7 +28,7 @@ def command(
     scheduler: arguments.Scheduler = None,
     as_json: arguments.Json = False,
 ) -> None:
-    arguments.refuse_overwriting(out, files)
+    refuse_overwriting(out, files)
     status, sheets = Status(), []
     orders = [Order(puzzle, engine, timeout) for puzzle in status.accepted(arguments.puzzles_in(files))]
     with Progress(f"0 of {len(orders)} puzzles") as progress:

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,6 +9,7 @@ from hive_model.files import write_whole
 from hive_solver.cli import arguments
 from hive_solver.cli.boards import show_witness
 from hive_solver.cli.output import emit, plural, say
+from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.status import Code, Status
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ def command(
 ) -> None:
     from hive_model.errors import InputError
     from hive_model.game import load_game
+    from hive_model.puzzle import as_line
     from hive_solver.verify.answers import compare_answers
     from hive_solver.verify.differences import diff_games
 
@@ -46,11 +47,13 @@ def command(
     shared, changed = arguments.pairs(options), arguments.pairs(changes, "--with")
     one = load_game(first, shared)
     other = load_game(first if second is None else second, shared | changed)
-    arguments.refuse_overwriting(witness, [Path(one.spec.file), Path(other.spec.file), *(puzzles or ())])
+    refuse_overwriting(
+        witness, [Path(one.spec.file), Path(other.spec.file), *(puzzles or ())], kind="positions"
+    )
     status, found = Status(), diff_games(one, other, timeout=timeout)
     status.note(_CODES[found.verdict])
     if witness and found.witness:
-        write_whole(witness, json.dumps(found.witness.to_dict()) + "\n")
+        write_whole(witness, as_line(found.witness, witness))
     if as_json:
         emit(found.to_dict())
     else:

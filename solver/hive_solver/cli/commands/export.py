@@ -9,6 +9,7 @@ from hive_model.files import write_whole
 from hive_solver.budget import Budget
 from hive_solver.cli import arguments
 from hive_solver.cli.output import emit, say
+from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.symbolic.export import moves_formula, win_formula
 
 CP_SAT_SUFFIXES = (".pbtxt", ".textproto", ".txt")
@@ -30,7 +31,7 @@ def command(
     timeout: arguments.Timeout = None,
     as_json: arguments.Json = False,
 ) -> None:
-    arguments.refuse_overwriting(out, [file])
+    refuse_overwriting(out, [file])
     puzzle = arguments.only_puzzle([file], "export")
     form = form or ("cpsat" if out and out.suffix.lower() in CP_SAT_SUFFIXES else "smtlib")
     formula = (win_formula if question == "win" else moves_formula)(puzzle, Budget(timeout))

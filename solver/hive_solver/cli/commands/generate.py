@@ -12,6 +12,7 @@ from hive_model.puzzle import load_puzzles
 from hive_solver.budget import LimitError
 from hive_solver.cli import arguments
 from hive_solver.cli.output import complain, emit, plural, remark, say
+from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress, clock
 from hive_solver.cli.status import Code, Status
 from hive_solver.compose.generator import Generator
@@ -61,7 +62,7 @@ def command(
 ) -> None:
     if resume and force:
         raise InputError("--resume keeps the file and --force replaces it", fix="give one of them")
-    arguments.refuse_overwriting(out, exclude or [])
+    refuse_overwriting(out, exclude or [], kind="puzzles")
     recipe = Recipe(
         game=load_game(game, arguments.pairs(option)),
         win_in=win_in,

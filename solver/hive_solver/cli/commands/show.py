@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from hive_model.files import write_whole
-from hive_solver.cli.arguments import Files, Json, only_puzzle, puzzles_in, refuse_overwriting
+from hive_solver.cli.arguments import Files, Json, only_puzzle, puzzles_in
 from hive_solver.cli.boards import show_board, show_heading
 from hive_solver.cli.output import emit, say
+from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.status import Status
 from hive_solver.render import scene, svg, text
 

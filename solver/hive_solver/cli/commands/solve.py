@@ -10,6 +10,7 @@ from hive_model.errors import InputError
 from hive_model.files import write_whole
 from hive_model.puzzle import Puzzle
 from hive_solver.cli import arguments
+from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.solving import Run
 from hive_solver.solve.batch import solve_all
@@ -43,7 +44,7 @@ def command(
     if plan and (full_report or html):
         raise InputError("--report and --html weigh every move, and --plan only some", fix="leave one out")
     for output in (proof, html):
-        arguments.refuse_overwriting(output, [*files, *filter(None, [plan])])
+        refuse_overwriting(output, [*files, *filter(None, [plan])])
     puzzles: Iterable[Puzzle | InputError] = arguments.puzzles_in(files)
     if proof and not proof.is_dir():
         puzzles = [arguments.only_puzzle(files, "--proof with a file's name, not a folder's,")]

@@ -11,6 +11,7 @@ from hive_model.game import load_game
 from hive_solver.budget import Budget
 from hive_solver.cli import arguments
 from hive_solver.cli.output import emit, plural, say
+from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
 
 
@@ -28,6 +29,7 @@ def command(
     from hive_solver.audit.case import answer_for
     from hive_solver.audit.sources import cases_of
 
+    refuse_overwriting(out, kind="positions")
     rules = load_game(game, arguments.pairs(option))
     records = (
         {"format": 1, "id": f"{rules.name}-{number}", **case.request(), "expect": answer_for(case.position)}

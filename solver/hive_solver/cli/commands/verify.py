@@ -11,6 +11,7 @@ from hive_model.files import write_whole
 from hive_solver.cli import arguments
 from hive_solver.cli.boards import show_list, show_witness
 from hive_solver.cli.output import emit, say
+from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.status import Code, Status
 from hive_solver.junit import Test, junit_xml
 from hive_solver.render.scene import options_text
@@ -50,6 +51,7 @@ def command(
 ) -> None:
     from hive_model.errors import InputError
     from hive_model.game import load_game
+    from hive_model.puzzle import as_line
     from hive_model.spec.spec import shipped_games
     from hive_solver.verify.verification import verify_game
 
@@ -58,8 +60,9 @@ def command(
     games = [
         load_game(name, arguments.pairs(options)) for name in (shipped_games() if game is None else [game])
     ]
-    for output in (witnesses, junit):
-        arguments.refuse_overwriting(output, [*(Path(one.spec.file) for one in games), *(scenarios or ())])
+    read = [*(Path(one.spec.file) for one in games), *(scenarios or ())]
+    refuse_overwriting(junit, read)
+    refuse_overwriting(witnesses, read, kind="positions")
     status, found = Status(), list[tuple[str, "Finding"]]()
     for one in games:
         tally = Counter[str]()
@@ -83,7 +86,7 @@ def command(
             say((f"{one.spec.title}: ", "bold"), ", ".join(f"{n} {word}" for word, n in tally.most_common()))
             say((_coverage(one, cover), "dim"))
     if witnesses:
-        write_whole(witnesses, "".join(json.dumps(f.witness.to_dict()) + "\n" for _, f in found if f.witness))
+        write_whole(witnesses, "".join(as_line(f.witness, witnesses) for _, f in found if f.witness))
     if junit:
         write_whole(junit, junit_xml(", ".join(one.name for one in games), [_test(*pair) for pair in found]))
     status.exit()
