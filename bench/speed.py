@@ -74,7 +74,7 @@ def on_two_cores():
         ),
     }
     for what, (puzzles, target) in work.items():
-        one, two = (timed([*PROGRAM, "-", "--json", "--jobs", jobs], puzzles)[0] for jobs in (1, 2))
+        one, two = side_by_side(*(([*PROGRAM, "-", "--json", "--jobs", jobs], puzzles) for jobs in (1, 2)))
         row(what, one, two, f"at least {target}")
 
 

@@ -36,16 +36,22 @@ class Routes:
 
     def __init__(self, paths: tuple[Path, ...]) -> None:
         self.paths = paths
-        self.digest = zlib.crc32(repr(paths).encode())
-        self.has_inner_sites = any(len(path) > 2 for path in paths)
-        self.is_function = len({path[0] for path in paths}) == len(paths)
+        self.has_inner_sites = max(map(len, paths), default=0) > 2
         self._avoiding: dict[int, Routes] = {}
 
     @classmethod
     def of(cls, paths: Iterable[Path]) -> Routes:
-        key = tuple(sorted(set(paths)))
+        key = tuple(sorted(dict.fromkeys(paths)))  # not a set, since most come nearly sorted
         spend(len(key))
         return cls._known.get(key) or cls._known.setdefault(key, cls(key))
+
+    @cached_property
+    def digest(self) -> int:
+        return zlib.crc32(repr(self.paths).encode())
+
+    @cached_property
+    def is_function(self) -> bool:
+        return len({path[0] for path in self.paths}) == len(self.paths)
 
     @cached_property
     def reversed(self) -> Routes:
@@ -63,7 +69,8 @@ class Routes:
     def avoiding(self, sites: int) -> Routes:
         """The paths that cross none of `sites`."""
         if sites not in self._avoiding:
-            self._avoiding[sites] = Routes.of(path for path in self.paths if not set_of(path[1:-1]) & sites)
+            barred = set(members(sites & self.inner_sites))
+            self._avoiding[sites] = Routes.of([path for path in self.paths if barred.isdisjoint(path[1:-1])])
         return self._avoiding[sites]
 
     @cached_property

@@ -138,6 +138,8 @@ def _compare(op: Op, left: Expr, right: Expr) -> Expr:
 
 def equal(left: Expr, right: Expr) -> Expr:
     """For two values of any one sort."""
+    if left.op is right.op is _CONST:
+        return truth(left is right)
     if left.sort is Sort.BOOL:
         return ite(left, right, not_(right))
     if left.sort is Sort.INT:

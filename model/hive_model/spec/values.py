@@ -113,6 +113,8 @@ def as_name(value: Value, known: tuple[str, ...], what: str) -> str:
 
 
 def same(left: Value, right: Value) -> Expr:
+    if isinstance(left, Expr) and isinstance(right, Expr) and left.sort is right.sort:
+        return build.equal(left, right)
     if isinstance(left, Word) and isinstance(right, Word):
         for one, other in ((left, right), (right, left)):
             if one.among and not other.among:
@@ -120,9 +122,7 @@ def same(left: Value, right: Value) -> Expr:
         return build.truth(left.text == right.text)
     if isinstance(left, Expr) and left.sort is Sort.SET and isinstance(right, Word):
         raise mismatch(SORT_NAMES[Sort.SET], right)
-    if not isinstance(left, Expr) or not isinstance(right, Expr) or left.sort is not right.sort:
-        raise InputError(f"{describe(left)} cannot be compared with {describe(right)}")
-    return build.equal(left, right)
+    raise InputError(f"{describe(left)} cannot be compared with {describe(right)}")
 
 
 def choose(condition: Expr, then: Value, otherwise: Value) -> Value:

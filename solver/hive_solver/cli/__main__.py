@@ -7,7 +7,6 @@ _INTERRUPTED = 130
 
 
 def run() -> int:
-    gc.set_threshold(50_000)  # start-up makes many objects and next to no garbage
     try:
         from hive_solver.background import drop_at_exit
         from hive_solver.cli.main import main
