@@ -176,3 +176,10 @@ def test_a_slip_does_not_switch_off_the_expected_outcome(tmp_path, expect, code)
     position = {"to_move": "west", "west": {"queen": "c6"}, "east": {"queen": "f6"}}
     puzzle = {"game": "queen-bee", "position": position, "expect": expect}
     assert run("outcome", saved(tmp_path, puzzle)).code == code
+
+
+def test_a_draw_is_proved_where_two_pieces_share_a_site():
+    marks = "state: {score: {type: count}, ring: {type: sites}, stone: {type: sites}}"
+    text = COUNTDOWN.replace("GOAL", "5").replace("END", "6").replace("state: {score: {type: count}}", marks)
+    position = game_from_text(text, "down.yaml").position({"to_move": "red", "ring": "a", "stone": "a"})
+    assert outcome(position, timeout=60).verdict == "draw"

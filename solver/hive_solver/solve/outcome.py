@@ -104,7 +104,7 @@ class _Inquiry:
             if not self._spent and not material and not nodes:
                 raise LimitError("neither the search nor a table can go further")
             if material and self._is_due(material, seconds):
-                material, nodes = None, 0
+                material = None  # its table has failed, which leaves those of what can be reached
             seconds *= 4 if material else 6
 
     def _is_due(self, material: Material, seconds: float) -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 from hive_model.game import Position
 from hive_model.ir import Sort
@@ -59,6 +61,9 @@ def ending_of(position: Position) -> Material | None:
     """The position's material, if one table for all of it looks feasible: few pieces, and none added."""
     game, material = position.game, Material.of(position)
     if position.state[UNDERWAY] or game.rules.has_long_turns or not material.pieces:
+        return None
+    occupied = reduce(or_, (position.state[variable] for variable in material.pieces))
+    if occupied.bit_count() < len(material.pieces):  # no placement has two pieces on a site
         return None
     later = (Material.of(Position(game, after)) for _, after in game.interpreter.turns(position.state))
     if any(len(other.pieces) > len(material.pieces) for other in later):
