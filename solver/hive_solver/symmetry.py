@@ -52,7 +52,10 @@ def symmetries(rules: Rules) -> list[Permutation]:
 
 def symmetries_of(rules: Rules, state: State) -> list[Permutation]:
     """Those of the rules that leave the state as it is, without the identity."""
-    own = [m for m in board_symmetries(rules.board)[1:] if permuted(rules, state, m) == state]
+    sets = [
+        value for variable, value in zip(rules.variables, state, strict=True) if variable.sort is Sort.SET
+    ]
+    own = [m for m in board_symmetries(rules.board)[1:] if all(_moved(sites, m) == sites for sites in sets)]
     return [mapping for mapping in own if mapping in symmetries(rules)]
 
 

@@ -5,7 +5,7 @@ from random import Random
 from hive_model import load_game
 from hive_model.game import game_from_text
 from hive_solver.budget import Budget
-from hive_solver.native import engine
+from hive_solver.native import searcher
 from hive_solver.solve.engines import native_engine
 from hive_solver.symmetry import symmetries_of
 
@@ -26,9 +26,10 @@ def test_symmetric_positions_keep_their_verdicts(monkeypatch):
     game, random = load_game("queen-bee"), Random(1)
     states = [mirrored_position(game, random).state for _ in range(40)]
     assert all(symmetries_of(game.rules, state) for state in states)
+    monkeypatch.setattr(searcher, "_GLANCE", 0)
     verdicts, work = [], []
     for threshold in (0, 1 << 60):
-        monkeypatch.setattr(engine, "_WORK_BEFORE_MIRRORS", threshold)
+        monkeypatch.setattr(searcher, "_WORK_BEFORE_MIRRORS", threshold)
         search = native_engine(game)
         questions = ((state, attacker, turns) for state in states for attacker in (0, 1) for turns in (3, 5))
         verdicts.append([search.wins(*question, Budget()) for question in questions])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from hive_model.rules import MOVER, Move, Rules, State, Turn
 from hive_solver.budget import Budget
@@ -15,9 +15,6 @@ from hive_solver.native.memory import Block
 from hive_solver.native.moves import NativeMoves
 from hive_solver.native.searcher import Searcher
 from hive_solver.native.threads import limit_error
-
-_WORK_BEFORE_MIRRORS = 200_000
-"""Nodes; in smaller searches, finding the symmetries costs more than they save."""
 
 
 class NativeEngine:
@@ -61,17 +58,15 @@ class NativeEngine:
         return self.moves.legal_moves(state)
 
     def wins(self, state: State, attacker: int, turns: int, budget: Budget) -> bool:
-        searcher = self._ready(budget)
-        # A plan need not keep to the symmetries of the rules.
-        mirrors = searcher.work_done >= _WORK_BEFORE_MIRRORS and not self._guidance.plan
-        twins = self._twins(state, attacker, turns) if mirrors else ()
-        return searcher.wins(self._layout.pack(state), attacker, turns, budget, twins)
+        twins = partial(self._twins, state, attacker, turns)
+        return self._ready(budget).wins(self._layout.pack(state), attacker, turns, budget, twins)
 
     def _twins(self, state: State, attacker: int, turns: int) -> list[int]:
         """In a symmetric position, the moves that are images of earlier ones, and so as good as those."""
         from hive_solver.symmetry import symmetries_of
 
-        mappings, images, twins = symmetries_of(self._rules, state), set[Move](), []
+        mappings = [] if self._guidance.plan else symmetries_of(self._rules, state)  # a plan may be lopsided
+        images, twins = set[Move](), []
         codes = self._ready().ordered_codes(self._layout.pack(state), attacker, turns) if mappings else []
         for code in codes:
             kind, sites = move = self._layout.move(code)

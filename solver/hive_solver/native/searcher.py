@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import partial
 
 from hive_model.rules import Rules
@@ -21,6 +21,9 @@ _FIRST_BUCKETS = 1 << 13
 _GROWTH = 4
 _UNLIMITED = 1 << 62
 _WORK_A_CALL = 20
+_GLANCE, _GLANCE_IN_LONG_TURNS = 4000, 300
+_WORK_BEFORE_MIRRORS = 200_000
+"""In smaller searches, finding the symmetries costs more than they save."""
 
 
 class _Worker:
@@ -48,7 +51,7 @@ class Searcher:
         # Threads that order their moves alike meet in the same subtrees, and so can share them out.
         history = Block(4 * max(1, len(rules.kinds)) << CASE_BITS + 2 * Layout(rules).site_bits)
         self._workers = [_Worker(rules, history) for _ in range(threads)]
-        self._glance = 300 if rules.has_long_turns else 4000
+        self._glance = _GLANCE_IN_LONG_TURNS if rules.has_long_turns else _GLANCE
         self._most_buckets = 1 << (memory_cap(TABLE_MEGABYTES) // self._bucket_bytes).bit_length() - 1
         self.ration, self.work_done = _UNLIMITED, 0
         self._busy = Block(8 * protocol.BUSY_SLOTS)
@@ -82,18 +85,26 @@ class Searcher:
         return worker.arena.words[:count].tolist()
 
     def wins(
-        self, state: bytes, attacker: int, turns: int, budget: Budget, twins: Sequence[int] = ()
+        self,
+        state: bytes,
+        attacker: int,
+        turns: int,
+        budget: Budget,
+        find_twins: Callable[[], list[int]] = list,
     ) -> bool:
-        """`twins` are the codes of first moves to leave out."""
+        """`find_twins` gives the codes of first moves that a long search may leave out."""
         budget.check()
-        self._twins = array("q", [len(twins), *twins])
-        self._set(protocol.TWINS, self._twins.buffer_info()[0] if twins else 0)
         # Most questions are small: a short first try saves them the cost of a thread.
         first, words = self._workers[0], self._workers[0].job.words
         allowed = min(self._glance, self.ration)
         words[protocol.ATTACKER], words[protocol.WORK_LEFT], words[protocol.BUSY] = attacker, allowed, 0
+        words[protocol.TWINS] = 0
         result = self._search(first.job.address, state, turns, first.arena.address)
         self._charge(_WORK_A_CALL + allowed - words[protocol.WORK_LEFT])
+        if result in (PAUSED, CROWDED):
+            twins = find_twins() if self.work_done >= _WORK_BEFORE_MIRRORS else []
+            self._twins = array("q", [len(twins), *twins])
+            self._set(protocol.TWINS, self._twins.buffer_info()[0] if twins else 0)
         while result in (PAUSED, CROWDED) and self.ration > 0:
             if result == CROWDED:
                 self._grow()
