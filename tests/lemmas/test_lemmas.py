@@ -67,3 +67,39 @@ def test_counting_never_calls_impossible_what_happens(seed):
             for size in map(build.count, kind.effects.values()):
                 true.append(build.equal(size, build.number(game.interpreter.evaluate(size, state, sites))))
         assert not is_impossible(build.and_(*true), game.rules.board.everywhere)
+
+
+ADDING = """
+board:
+  coordinates: {x: "range(3)"}
+  name: "a{x}"
+  directions: {right: {step: [1]}}
+  draw: {style: squares, x: x, y: 0}
+players: [red, blue]
+state: {score: {type: count}}
+wins: {rich: {by: red, holds: score == 3}}
+"""
+
+
+def test_a_move_that_only_the_board_clears_does_not_excuse_the_next():
+    rules = """
+moves:
+  stay: {by: red, notation: "{cell}", effects: "score = 3 if cell in near(cell) else score"}
+  add: {by: red, notation: add, effects: score += 1}
+lemmas: {never: {by: red, turns: 1, no_win_if: true}}
+"""
+    (judgement,) = judge_lemmas(game_from_text(ADDING + rules, "adding.yaml"))
+    assert (judgement.status, judgement.counterexample[1].kind) == ("refuted", 1)
+
+
+def test_an_unused_lemma_names_the_count_that_sinks():
+    rules = """
+moves:
+  pay: {by: red, notation: pay, effects: score -= 2}
+  turn: {by: red, notation: turn, effects: score = -score}
+lemmas: {never: {by: red, turns: 1, no_win_if: score < 3}}
+"""
+    (judgement,) = judge_lemmas(game_from_text(ADDING + rules, "adding.yaml"))
+    assert judgement.status == "unknown"
+    assert "turn" in judgement.doubt
+    assert "score may fall below 0" in judgement.doubt

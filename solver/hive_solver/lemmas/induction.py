@@ -31,6 +31,8 @@ class Judgement:
     status: Literal["proved", "refuted", "unknown"]
     counterexample: tuple[State, Move] | None = None
     """The lemma holds in this state, and this move wins or leads to where no lemma holds."""
+    doubt: str = ""
+    """Why it is unknown."""
 
 
 def judge_lemmas(game: Game) -> list[Judgement]:
@@ -43,7 +45,8 @@ def judge_lemmas(game: Game) -> list[Judgement]:
         if fault is None:
             break
         # One that fails only for want of a lemma already dropped is not thereby shown to be wrong.
-        failed[fault.lemma] = Judgement(fault.lemma, "unknown") if failed else fault
+        doubt = next((first.doubt for first in failed.values()), "") or "it may lean on a lemma that failed"
+        failed[fault.lemma] = Judgement(fault.lemma, "unknown", doubt=doubt) if failed else fault
     return [failed.get(lemma) or Judgement(lemma, "proved") for lemma in lemmas]
 
 
@@ -58,13 +61,16 @@ class _Induction:
             for variable, start in zip(game.rules.variables, game.rules.start, strict=True)
             if variable.type == "count" and min(start, variable.default) >= 0
         ]
-        self._invariant = and_(*floors)
+        self._invariant, hoped = and_(*floors), floors
         while not self._stays_true(self._invariant):
             kept = list(filter(self._stays_true, floors))
             if kept == floors:
                 break
             floors = kept
             self._invariant = and_(*floors)
+        self._sinking = [
+            game.rules.variables[floor.args[1].value].name for floor in hoped if floor not in floors
+        ]
 
     def _stays_true(self, fact: Expr) -> bool:
         return all(map(self._impossible, self._ways_to_break(fact)))
@@ -91,8 +97,9 @@ class _Induction:
             mover = {self._rules.variables[MOVER].expr: build.number(kind.player)}
             escape = substitute(not_(self._stays_hopeless(lemma, lemmas, kind)), mover)
             before = substitute(and_(lemma.holds, self._legal(kind)), mover)
-            if not self._impossible(and_(before, substitute(escape, consequences(before)))):
-                return self._counterexample(lemma, index, and_(before, escape))
+            counted_out = self._impossible(and_(before, substitute(escape, consequences(before))))
+            if not counted_out and (fault := self._counterexample(lemma, index, and_(before, escape))):
+                return fault
         return None
 
     def _stays_hopeless(self, lemma: Lemma, lemmas: Sequence[Lemma], kind: MoveKind) -> Expr:
@@ -135,9 +142,9 @@ class _Induction:
                 if not solver.solve(budget):
                     continue
             except LimitError:
-                return Judgement(lemma, "unknown")
+                return self._doubted(lemma, kind, "the time ran out")
             if counts[0] < 0:  # No position states this, so the lemma may well be true.
-                return Judgement(lemma, "unknown")
+                return self._doubted(lemma, kind, "it fails only with a count that no position can state")
             found, made = state.read(solver.holds), move.read(solver.holds)
             sites = dict(zip(rules.kinds[kind].params, made.sites, strict=True))
             assert self._game.interpreter.evaluate(formula, found, sites), (
@@ -145,3 +152,9 @@ class _Induction:
             )
             return Judgement(lemma, "refuted", (found, made))
         return None
+
+    def _doubted(self, lemma: Lemma, kind: int, why: str) -> Judgement:
+        sinking = f"; {', '.join(dict.fromkeys(self._sinking))} may fall below 0" if self._sinking else ""
+        return Judgement(
+            lemma, "unknown", doubt=f"on the move {self._rules.kinds[kind].name}, {why}{sinking}"
+        )

@@ -169,7 +169,8 @@ def lemma_checks(judge: Judge) -> Iterator[Check]:
                 return Finding(label, about, "refuted", method, _writable(Position(game, state), text, label))
         if all(found.status == "proved" for found in own):
             return Finding(label, about, "proved", "by induction from any position")
-        return Finding(label, about, "unknown", "neither proved nor refuted, so the engines leave it unused")
+        doubt = next(found.doubt for found in own if found.doubt)
+        return Finding(label, about, "unknown", f"not settled, so the engines leave it unused: {doubt}")
 
     for name, player in {lemma.name: game.players[lemma.player] for lemma in stated_lemmas(game)}.items():
         about = f"where {name} holds, {player} cannot win in time"
