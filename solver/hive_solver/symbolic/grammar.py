@@ -8,21 +8,27 @@ from hive_solver.symbolic.circuit import TRUE
 from hive_solver.symbolic.lowering import Lowering
 from hive_solver.symbolic.phases import Phase, find_phases, inner_kinds
 from hive_solver.symbolic.sites import Sites
-from hive_solver.symbolic.trends import may_win
+from hive_solver.symbolic.trends import may_become_true
 
 
 class Grammar:
     def __init__(self, rules: Rules, backend: str) -> None:
         self.rules, self.backend = rules, backend
-        self.may_win_by_kind = [may_win(rules, kind.effects) for kind in rules.kinds]
-        self.may_win_by_handover = [may_win(rules, update) for update in rules.handover]
+        self.endings = (*rules.wins, *rules.out)
+        """What settles a question: each player's win, then each player's going out."""
+        # Going out with the turn's last move is not listed, since the next turn's start shows it.
+        self.may_end_by_kind = [
+            may_become_true(rules.wins if kind.ends_turn else self.endings, kind.effects)
+            for kind in rules.kinds
+        ]
+        self.may_end_by_handover = [may_become_true(rules.wins, update) for update in rules.handover]
         self._phases: dict[int, list[Phase]] = {}
         self._quiet: dict[int, frozenset[int]] = {}
         self._always_moves: dict[int, bool] = {}
 
     def phases(self, player: int, rivals: frozenset[int], budget: Budget) -> list[Phase]:
         """Reordering a turn may move a win along the way, so it is done only where no rival can win so."""
-        if any(self.may_win_by_kind[kind] & rivals for kind in inner_kinds(self.rules, player)):
+        if any(self.may_end_by_kind[kind] & rivals for kind in inner_kinds(self.rules, player)):
             return self.any_order(player)
         if player not in self._phases:
             self._phases[player] = find_phases(self.rules, player, self.backend, budget)

@@ -11,7 +11,7 @@ from functools import reduce
 
 from hive_model.interpreter import Interpreter
 from hive_model.rules import MOVER, State, Turn
-from hive_solver.budget import Budget
+from hive_solver.budget import Budget, LimitError
 from hive_solver.solve.engine import Engine
 from hive_solver.symbolic.abstraction import Abstraction, Detail, Goal
 from hive_solver.symbolic.lines import Answer, Edge, Lines, merged, pruned
@@ -23,6 +23,8 @@ MOST_CHOICES_LEARNED = 6
 """From one refutation. A larger tree costs more to encode than the turns that it rules out."""
 KILLERS = 2
 MOST_REMEMBERED = 200_000
+MOST_TURNS_IN_A_LINE = 200
+"""Of all players together. Each takes three frames of Python's stack."""
 
 
 class Refinement:
@@ -30,6 +32,7 @@ class Refinement:
         self._interpreter, self._goal, self._attacker = interpreter, goal, goal.attacker
         self._shortcut = Shortcut(helper, interpreter, goal.attacker) if helper else None
         self._answers: dict[tuple[State, int], Answer] = {}
+        self._line: set[tuple[State, int]] = set()
         self._killers: dict[tuple[int, int], list[Turn]] = {}
 
     def settle(self, state: State, turns: int, budget: Budget) -> Answer:
@@ -41,8 +44,16 @@ class Refinement:
             return Answer(False, {Edge(self._attacker): {}} if turns == 1 else {})
         answer = self._answers.get((state, turns))
         if answer is None:
-            answer = self._shortcut.answer(state, turns, budget) if self._shortcut else None
-            answer = answer or self._refine(state, turns, budget)
+            if (state, turns) in self._line:  # the defenders can go round for ever
+                return Answer(False, {})
+            if len(self._line) > MOST_TURNS_IN_A_LINE:
+                raise LimitError(f"a line of play runs past the limit of {MOST_TURNS_IN_A_LINE} turns")
+            self._line.add((state, turns))
+            try:
+                answer = self._shortcut.answer(state, turns, budget) if self._shortcut else None
+                answer = answer or self._refine(state, turns, budget)
+            finally:
+                self._line.remove((state, turns))
             if len(self._answers) >= MOST_REMEMBERED:
                 self._answers.clear()
             self._answers[state, turns] = answer
@@ -54,7 +65,7 @@ class Refinement:
         if first.attacker_wins != attacking or self._interpreter.winner(state) is not None:
             return
         tried: set[State] = set()
-        if first.turn is not None and (played := replay(self._interpreter, state, first.turn)).finished:
+        if first.turn is not None and (played := self._replay(state, first.turn)).finished:
             tried.add(played.state)
             yield played.turn
         abstraction = Abstraction(self._goal, state, turns, budget, Detail.SORTED)
@@ -76,7 +87,7 @@ class Refinement:
         self, abstraction: Abstraction, state: State, turns: int, budget: Budget, tried: set[State]
     ) -> Iterator[Turn]:
         while (turn := abstraction.propose()) is not None:
-            played = checked(self._interpreter, state, turn, tried)
+            played = checked(self._interpreter, self._attacker, state, turn, tried)
             answer = self._after(state, played, turns, budget)
             if answer.attacker_wins == (state[MOVER] == self._attacker):
                 yield played.turn
@@ -102,7 +113,7 @@ class Refinement:
         """Turns that were good elsewhere, then the solver's. The caller adds a lesson for each that fails."""
         tried: set[State] = set()
         for killer in list(self._killers[state[MOVER], turns]):
-            played = replay(self._interpreter, state, killer)
+            played = self._replay(state, killer)
             if played.finished and played.state not in tried:
                 tried.add(played.state)
                 yield played
@@ -116,11 +127,14 @@ class Refinement:
                 turn = abstraction.propose_strong()
                 if turn is None:
                     return
-                played = checked(self._interpreter, state, turn, tried)
+                played = checked(self._interpreter, self._attacker, state, turn, tried)
                 yield played
                 if not abstraction.learn(lessons[-1]) and abstraction.is_rough:
                     break  # Known lines did not rule the turn out, so the outlines are too rough here.
                 abstraction.exclude(played.state)
+
+    def _replay(self, state: State, turn: Turn) -> Played:
+        return replay(self._interpreter, self._attacker, state, turn)
 
     def _after(self, state: State, played: Played, turns: int, budget: Budget) -> Answer:
         if not played.finished:  # The mover is stuck, which is a win for nobody.

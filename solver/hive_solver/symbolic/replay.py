@@ -13,25 +13,26 @@ class Played(NamedTuple):
     turn: Turn
     state: State
     finished: bool
-    """The turn or the game has ended."""
+    """The turn or the game has ended, or the attacker is out."""
     meant: Turn
     """The turn with the moves that would have followed a win, which may be needed elsewhere."""
 
 
-def replay(interpreter: Interpreter, state: State, turn: Turn) -> Played:
-    """Play what is legal of a turn, as far as the end of the game."""
+def replay(interpreter: Interpreter, attacker: int, state: State, turn: Turn) -> Played:
+    """Play what is legal of a turn, as far as the question is open."""
     made, stop = Turn(), None
     for move in turn:
         if not interpreter.broken(state, move):
             made, state = (*made, move), interpreter.play(state, move)
-            if interpreter.rules.kinds[move.kind].ends_turn or interpreter.winner(state) is not None:
+            is_settled = interpreter.winner(state) is not None or interpreter.is_out(state, attacker)
+            if is_settled or interpreter.rules.kinds[move.kind].ends_turn:
                 stop = stop or (made, state)
     return Played(*stop, True, made) if stop else Played(made, state, False, made)
 
 
-def checked(interpreter: Interpreter, state: State, turn: Turn, tried: set[State]) -> Played:
+def checked(interpreter: Interpreter, attacker: int, state: State, turn: Turn, tried: set[State]) -> Played:
     """A model must give a turn that is legal, whole and new. Its end is added to `tried`."""
-    played = replay(interpreter, state, turn)
+    played = replay(interpreter, attacker, state, turn)
     whole = played.finished or (played.turn == turn and not interpreter.legal_moves(played.state))
     if played.turn != turn[: len(played.turn)] or not whole or played.state in tried:
         moves = " ".join(map(interpreter.rules.notation, turn))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import Flag
 from functools import reduce
 from operator import or_
 
 from hive_model.ir import Expr, Op, Sort, walk
-from hive_model.rules import Rules, Update
+from hive_model.rules import Update
 
 
 class Trend(Flag):
@@ -21,15 +22,15 @@ class Trend(Flag):
         return {Trend.UP: Trend.DOWN, Trend.DOWN: Trend.UP}.get(self, self)
 
 
-def may_win(rules: Rules, update: Update) -> frozenset[int]:
-    """The players who, not having won before the update, may have won after it."""
+def may_become_true(conditions: Sequence[Expr], update: Update) -> frozenset[int]:
+    """The indices of those that, false before the update, may hold after it."""
     trends: dict[Expr, Trend] = {}
-    for expr in walk(rules.wins):
+    for expr in walk(conditions):
         if expr.op is Op.VAR:
             trends[expr] = _change(update.get(expr.value, expr), expr, {})
         else:
             trends[expr] = _follow(expr, [trends[arg] for arg in expr.args])
-    return frozenset(player for player, win in enumerate(rules.wins) if Trend.UP in trends[win])
+    return frozenset(index for index, condition in enumerate(conditions) if Trend.UP in trends[condition])
 
 
 def _follow(expr: Expr, args: list[Trend]) -> Trend:

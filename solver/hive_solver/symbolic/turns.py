@@ -31,13 +31,15 @@ class SymbolicTurn:
     def __init__(self, maker: TurnMaker, state: SymbolicState, player: int, exact: bool = False) -> None:
         self._lowering, self._grammar = maker.lowering, maker.grammar
         self._circuit, self._attacker, self._exact = maker.lowering.circuit, maker.attacker, exact
-        everyone = frozenset(range(len(maker.lowering.rules.players)))
+        players = len(maker.lowering.rules.players)
+        self._endings = frozenset([*range(players), players + maker.attacker])
         self.player = player
-        self.rivals = everyone - {player} if player == maker.attacker else frozenset([maker.attacker])
+        self.rivals = self._endings - {player} if player == maker.attacker else frozenset([maker.attacker])
+        """The endings that are bad for the mover's side."""
         self.state = state
         """After the moves so far. Once the turn is closed, it means something only if `goes_on`."""
         self.won, self.lost = FALSE, FALSE
-        """The attacker has won; somebody else has."""
+        """The attacker has won; somebody else has, or the attacker has gone out inside the turn."""
         self.ended = FALSE
         self.slots: list[Slot] = []
         self._unjudged: frozenset[int] = frozenset()
@@ -74,7 +76,7 @@ class SymbolicTurn:
 
     def advance(self, after: SymbolicState, kinds: Iterable[int]) -> None:
         self.state = after
-        self._unjudged = self._unjudged.union(*(self._grammar.may_win_by_kind[kind] for kind in kinds))
+        self._unjudged = self._unjudged.union(*(self._grammar.may_end_by_kind[kind] for kind in kinds))
         if self._exact or self._unjudged & self.rivals:
             self._judge(TRUE)
 
@@ -86,26 +88,24 @@ class SymbolicTurn:
         if ended == FALSE:
             return
         self.state = after
-        self._unjudged = frozenset().union(*(self._grammar.may_win_by_kind[kind] for kind in kinds))
+        self._unjudged = frozenset().union(*(self._grammar.may_end_by_kind[kind] for kind in kinds))
         self._judge(ended)
         if self._exact:
             self._stops.append((self._circuit.both(ended, self.decided), after))
         handed_over = self.goes_on
         self.state = self._lowering.assign(self._lowering.rules.handover[self.player], after)
-        self._unjudged = self._grammar.may_win_by_handover[self.player]
+        self._unjudged = self._grammar.may_end_by_handover[self.player]
         self._judge(ended)
         self._stops.append((handed_over, self.state))
 
     def _judge(self, condition: Lit) -> None:
         circuit = self._circuit
-        for player in sorted(self._unjudged):
-            wins = circuit.both(
-                condition, self._lowering.truth(self._lowering.rules.wins[player], self.state)
-            )
-            if player == self._attacker:
-                self.won = circuit.either(self.won, circuit.both(wins, -self.lost))
+        for ending in sorted(self._unjudged & self._endings):
+            comes = circuit.both(condition, self._lowering.truth(self._grammar.endings[ending], self.state))
+            if ending == self._attacker:
+                self.won = circuit.either(self.won, circuit.both(comes, -self.lost))
             else:
-                self.lost = circuit.either(self.lost, circuit.both(wins, -self.won))
+                self.lost = circuit.either(self.lost, circuit.both(comes, -self.won))
         self._unjudged = frozenset()
 
 

@@ -36,10 +36,13 @@ PATH = 10
 RECALLED = 11
 TWINS = 12
 """A count, then the root's moves that are mirror images of others and so need no search; 0 for none."""
+LANDMARK = 13
+"""The state at LANDMARK_PLY of the line at hand; the next word holds the turns left there."""
 JOB_WORDS = 16
 
 BUSY_SLOTS = 4096
 MOST_PLIES = 2000
+LANDMARK_PLY = 500
 RECALLED_TURNS = 12
 LONGEST_RECALLED = 31
 

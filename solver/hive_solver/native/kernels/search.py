@@ -32,6 +32,8 @@ from hive_solver.native.kernels.protocol import (
     CROWDED,
     ENDED,
     KILLER,
+    LANDMARK,
+    LANDMARK_PLY,
     LOSES,
     MOST_PLIES,
     OVERFLOWED,
@@ -123,6 +125,19 @@ def _without_twins(twins: int, moves: int, count: int) -> int:
 
 
 @outline
+def _is_back(job: int, state: int, turns: int, ply: int) -> int:
+    """The line has come back to its landmark, and no turn of the attacker's has ended since."""
+    if ply == LANDMARK_PLY:
+        WORD[job, LANDMARK] = state
+        WORD[job, LANDMARK + 1] = turns
+        return False
+    differs = WORD[job, LANDMARK + 1] ^ turns
+    for index in range(STATE_WORDS):
+        differs |= WORD[WORD[job, LANDMARK], index] ^ WORD[state, index]
+    return differs == 0
+
+
+@outline
 def _search(job: int, state: int, turns: int, moves: int, ply: int) -> int:
     attacker = WORD[job, ATTACKER]
     attacking = mover(state) == attacker
@@ -131,7 +146,12 @@ def _search(job: int, state: int, turns: int, moves: int, ply: int) -> int:
         return PAUSED
     if WORD[job, STORES_LEFT] < 0:
         return CROWDED
-    if ply % FIRST_TURN > MOST_PLIES or moves + 16 * MOST_MOVES > WORD[job, ARENA_END]:
+    if ply % FIRST_TURN >= LANDMARK_PLY:
+        if _is_back(job, state, turns, ply % FIRST_TURN) and not attacking:
+            return LOSES  # the defenders can go round for ever
+        if ply % FIRST_TURN > MOST_PLIES:
+            return TOO_DEEP
+    if moves + 16 * MOST_MOVES > WORD[job, ARENA_END]:
         return TOO_DEEP
     # The last two turns are most of the tree, and cheaper to try than to order or to look up.
     shortcut = SEES_LAST_TURN and not PLANNED and turns == 2
