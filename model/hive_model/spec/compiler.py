@@ -102,6 +102,7 @@ class Scope(NamedTuple):
 
 
 _CONSTANTS: dict[str, Value] = {"true": build.TRUE, "false": build.FALSE, "nowhere": build.EMPTY}
+_HABITS = {"len": "write count(...)", "after": "it is known in properties and themes only"}
 _QUANTIFIERS = {"any", "all", "union", "count", "sum"}
 _JOINS: dict[str, tuple[Expr, Callable[..., Expr]]] = {
     "union": (build.EMPTY, build.union),
@@ -191,7 +192,7 @@ class Compiler(NamedTuple):
             if name in names:
                 return names[name]
         known = [*self.scope.local, *self.scope.shared, *_CONSTANTS]
-        fix = "write count(...)" if name == "len" else nearest(name, known)
+        fix = _HABITS.get(name) or nearest(name, known)
         if re.fullmatch(r"[a-z]\d+", name):
             fix = f'a site is written site("{name}")'
         raise InputError(f"{quoted(name)} has no meaning here", None, fix)

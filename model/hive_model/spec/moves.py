@@ -98,4 +98,5 @@ def _refuse_twin(kind: MoveKind, earlier: list[MoveKind], node: Node) -> None:
     for other in earlier:
         if (other.player, other.shape) == (kind.player, kind.shape):
             cause = f"{kind.name} and {other.name} are written alike, so one move could have two results"
-            raise node.error(cause, "give one another notation, or merge them with an `if`")
+            merge = ", or merge them with an `if`" if kind.ends_turn == other.ends_turn else ""
+            raise node.error(cause, f"give one another notation{merge}")

@@ -44,6 +44,8 @@ def combine(op: ast.operator, left: Value, right: Value) -> Expr:
         raise InputError("this operator does not apply to numbers", None, "use +, -, *, // or %")
     if a.op is not Op.CONST:
         fix = "let the count wrap round, as in `n = 0 if n == 2 else n + 1`"
+        if isinstance(op, ast.FloorDiv):
+            fix = "halve a count below 20 as `sum(1 if n >= 2 * k else 0 for k in range(1, 10))`"
         raise InputError("a number that is divided must be fixed by the options and the board", None, fix)
     if not as_fixed(b):
         raise InputError("this divides by zero")

@@ -90,7 +90,9 @@ def as_set(value: Value) -> Expr:
 def as_fixed(value: Value, sort: Sort = Sort.INT) -> int:
     expr = as_sort(value, sort)
     if expr.op is not Op.CONST:
-        raise InputError("this must be fixed by the options and the board, but it depends on the position")
+        cause = "this must be fixed by the options and the board, but it depends on the position"
+        each = "go through its values, as in `any(n == k and ... for k in range(9))`"
+        raise InputError(cause, None, each if sort is Sort.INT else None)
     return int(expr.value)
 
 
