@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from hive_model import limits
 from hive_model.board import Board
 from hive_model.errors import InputError
 from hive_model.interpreter import Interpreter
@@ -50,13 +51,30 @@ def settle(interpreter: Interpreter, written: State) -> State:
     return interpreter.updated(state, rules.arrival)
 
 
+def is_writable(interpreter: Interpreter, state: State) -> bool:
+    """A file that states this position is accepted, and gives this very state."""
+    written = interpreter.rules.as_written(state)
+    return _loaded(interpreter, written) == state
+
+
 def unfinished(interpreter: Interpreter, state: State) -> State | None:
-    """The state as a file would give it back, if the spec accepts it and play goes on."""
+    """The state as a file would give it back, if play goes on and a file can state that one too."""
+    rules = interpreter.rules
+    written = rules.as_written(state)
+    loaded = _loaded(interpreter, written)
+    if loaded is None or interpreter.winner(loaded) is not None:
+        return None
+    return loaded if rules.as_written(loaded) == written or is_writable(interpreter, loaded) else None
+
+
+def _loaded(interpreter: Interpreter, written: State) -> State | None:
+    pairs = zip(interpreter.rules.variables, written, strict=True)
+    if any(variable.type == "count" and not 0 <= value <= limits.WRITTEN_COUNT for variable, value in pairs):
+        return None
     try:
-        settled = settle(interpreter, interpreter.rules.as_written(state))
+        return settle(interpreter, written)
     except InputError:
         return None
-    return settled if interpreter.winner(settled) is None else None
 
 
 def write_position(rules: Rules, state: State) -> dict[str, Any]:

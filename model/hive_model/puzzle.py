@@ -49,6 +49,8 @@ class Puzzle:
     expect: Mapping[str, Any] = field(default_factory=dict)
     meta: Any = None
     where: Location | None = field(default=None, compare=False)
+    written: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
+    """What to write for a `setup` that would not be read back from its own fields."""
 
     @property
     def game(self) -> Game:
@@ -66,7 +68,7 @@ class Puzzle:
             "title": self.title,
             "game": self.game.spec.reference,
             "options": self.game.changed_options,
-            "position": "start" if self.setup == self.game.start else self.setup.to_dict(),
+            "position": "start" if self.setup == self.game.start else self.written or self.setup.to_dict(),
             "moves": list(self.moves),
             "player": self.player,
             "win_in": self.win_in,

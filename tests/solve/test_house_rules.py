@@ -3,13 +3,15 @@
 from itertools import islice
 
 import pytest
+from command_line import run
 from house_rules import HOUSE_RULES, house_game, random_positions
 from small_games import minimax
 
-from hive_model import InputError
+from hive_model import InputError, load_game, load_puzzle
 from hive_model.certificate import check
 from hive_model.game import game_from_text
 from hive_model.puzzle import Puzzle
+from hive_solver import verify_game
 from hive_solver.budget import Budget
 from hive_solver.solve.engines import make_engine
 from hive_solver.solve.outcome import outcome
@@ -82,6 +84,75 @@ wins: {rich: {by: blue, holds: "score[player] >= 1"}}
     game = game_from_text(TINY + rules, "tiny.yaml")
     puzzle = Puzzle("oust", game.start, "blue", win_in=1)
     assert assert_proved(puzzle, make_engine("z3", game), tmp_path).verdict == "no-win"
+
+
+@pytest.mark.parametrize("engine", ["search", "z3", "cpsat"])
+@pytest.mark.parametrize("diver", ["red", "blue"])
+def test_an_attacker_who_is_out_for_a_moment_does_not_win(engine, diver, tmp_path):
+    rules = """
+moves:
+  dive:
+    notation: dive
+    ends_turn: false
+    requires: {first: {holds: not underway, else: only first}}
+    effects: out["ATTACKER"] = mover == "DIVER"
+  rise:
+    notation: rise
+    requires: {second: {holds: underway, else: dive first}}
+    effects: |
+      out["ATTACKER"] = False
+      score[mover] += 1
+turns: {out: "out[player]"}
+wins: {rich: {by: ATTACKER, holds: "score[player] >= 1"}}
+"""
+    for attacker in ("red", "blue"):
+        game = game_from_text(TINY + rules.replace("ATTACKER", attacker).replace("DIVER", diver), "tiny.yaml")
+        solution = assert_proved(
+            Puzzle("dive", game.start, attacker, win_in=1), make_engine(engine, game), tmp_path
+        )
+        assert solution.win_in == (1 if (attacker, diver) == ("red", "blue") else None)
+
+
+@pytest.mark.parametrize("engine", ["search", "z3", "cpsat"])
+@pytest.mark.parametrize(
+    ("tick", "verdict"), [("1 - score[mover]", "no-win"), ("1 + score[mover]", "unknown")]
+)
+def test_a_defender_who_moves_for_ever(engine, tick, verdict):
+    rules = f"""
+moves: {{tick: {{by: blue, notation: tick, effects: "score[mover] = {tick}"}}}}
+turns: {{stuck: {{effects: pass}}}}
+wins: {{rich: {{by: red, holds: 'score["blue"] == 5000'}}}}
+"""
+    game = game_from_text(TINY + rules, "tiny.yaml")
+    puzzle = Puzzle("idle", game.start, "red", win_in=2)
+    assert solve_on(make_engine(engine, game), puzzle, Budget()).verdict == verdict
+
+
+DRIFTING = """
+moves: {go: {notation: go, effects: "score[mover] += 1"}}
+wins: {rich: {holds: "score[player] >= 9"}}
+position: {complete: 'score["red"] += 2'}
+properties: {five: {never: 'score["red"] == 5'}}
+"""
+
+
+def test_a_witness_is_read_back_as_itself(tmp_path):
+    (tmp_path / "tiny.yaml").write_text(TINY + DRIFTING)
+    (finding,) = verify_game(load_game(tmp_path / "tiny.yaml"), only=["five"], depth=1)
+    assert load_puzzle(finding.witness.to_dict()).position.to_dict()["red"]["score"] == 5
+
+
+def test_no_puzzle_is_composed_that_a_file_cannot_state(tmp_path):
+    rules = """
+moves:
+  one: {notation: one, effects: "score[mover] -= 1"}
+  two: {notation: two, effects: "score[mover] -= 2"}
+wins: {poor: {holds: "score[player] == -4"}}
+"""
+    (tmp_path / "tiny.yaml").write_text(TINY + rules)
+    flags = ["--win-in", 1, "--source", "composed", "--keep-dull", "--jobs", 1, "--timeout", 2]
+    ran = run("generate", "--game", tmp_path / "tiny.yaml", *flags, "--out", tmp_path / "set.jsonl")
+    assert (ran.code, "found 0 of" in ran.err) == (3, True)
 
 
 def test_no_proof_is_written_of_a_position_that_reading_changes(tmp_path):

@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from hive_model.game import Position
+from hive_model.positions import is_writable
 from hive_model.puzzle import Puzzle
 from hive_model.rules import MOVER, State, Turn
 from hive_solver.budget import LimitError
@@ -65,8 +66,10 @@ class _Composer:
             self._publish(state, moves)
         elif self.recipe.source != "played" and (first := self._first_position(state)):
             composed = LocalSearch(self.judge, self.random).run(first)
-            if composed is not None:
+            if composed is not None and is_writable(self.game.interpreter, composed):
                 self._publish(composed, None)
+            elif composed is not None:
+                self.result.rejected["no file can state it"] += 1
 
     def _best_played(self) -> tuple[Turn, State]:
         """The first position of played games that is accepted, or else the one that came closest."""

@@ -25,6 +25,7 @@ from hive_solver.verify.reach import RANDOM_GAMES, RANDOM_MOVES, random_move
 from hive_solver.verify.traces import Trace
 
 _FOLLOWED_MOVES = 40
+_GAMES_WITHOUT_A_PROOF = 200
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,8 @@ def compare(first: Game, second: Game, court: Court, budget: Budget, smallest: b
         unlike = (
             "the specs declare their state or their sites differently, and random games found no difference"
         )
-        return _followed(start, second.start, RANDOM_MOVES, budget) or Difference("unknown", unlike)
+        found = _followed(start, second.start, RANDOM_MOVES, budget, _GAMES_WITHOUT_A_PROOF)
+        return found or Difference("unknown", unlike)
     judge, other = court.judge(first), court.judge(second)
     doubt = None
     for step in (partial(_in_play, smallest=smallest), _loading, partial(_in_play, hidden=True)):
@@ -151,8 +153,9 @@ def _loading(one: Judge, other: Judge, budget: Budget) -> Difference | None:
         facts = judge.formulas.accepted
         if facts is not_(goal) or not (model := judge.prover.find(facts, goal, budget)):
             continue
-        written = write_position(judge.rules, judge.prover.shrunk(facts, goal, model, budget).state)
-        trace = Trace(judge.game.position(written), ())
+        stated = judge.prover.shrunk(facts, goal, model, budget).state
+        written = write_position(judge.rules, stated)
+        trace = Trace(judge.game.position(written), (), written=stated)
         try:
             twin = rival.game.position(written)
         except InputError as error:
@@ -174,29 +177,33 @@ def _confirmed(trace: Trace, second: Game, budget: Budget, smallest: bool) -> Di
     """Both interpreters play the trace, and then on at random if they have yet to differ."""
     one = trace.setup
     try:
-        other = second.position(one.to_dict() or {})
+        other = second.position(trace.fields() or {})
     except InputError as error:
-        return _different(f"only the first accepts it: {error.cause}", Trace(one, ()))
+        return _different(f"only the first accepts it: {error.cause}", trace.with_moves(()))
     line = [*trace.moves, *([trace.attempt] if trace.attempt else [])]
     for count in range(len(line) + 1):
         if detail := _contrast(one, other):
-            return _different(detail, Trace(trace.setup, tuple(line[:count])), smallest)
+            return _different(detail, trace.with_moves(line[:count]), smallest)
         if count < len(line):
             one, other = one.play(line[count]), other.play(line[count])
-    return _followed(Trace(trace.setup, tuple(line)), other, _FOLLOWED_MOVES, budget)
+    return _followed(trace.with_moves(line), other, _FOLLOWED_MOVES, budget)
 
 
-def _followed(trace: Trace, twin: Position, most: int, budget: Budget) -> Difference | None:
+def _followed(
+    trace: Trace, twin: Position, most: int, budget: Budget, games: int = RANDOM_GAMES
+) -> Difference | None:
     """The shortest of some random continuations after which the games differ."""
     chance, best, game = random.Random(0), None, trace.setup.game
-    for _ in range(RANDOM_GAMES):
+    for played in range(games):
+        if best and played >= RANDOM_GAMES:
+            break
         one, other, line = trace.setup.play(*trace.moves), twin, list[str]()
         while not (detail := _contrast(one, other)) and len(line) < most and one.legal_moves:
             budget.check()
             line.append(game.rules.notation(random_move(game.interpreter.legal_moves(one.state), chance)))
             one, other = one.play(line[-1]), other.play(line[-1])
         if detail:
-            best, most = _different(detail, Trace(trace.setup, (*trace.moves, *line))), len(line) - 1
+            best, most = _different(detail, trace.with_moves([*trace.moves, *line])), len(line) - 1
             if not line:
                 break
     return best

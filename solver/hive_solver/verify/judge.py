@@ -200,8 +200,9 @@ class Judge:
                         Move(k, tuple(model.sites[p] for p in own))
                         for k, own in zip(kinds, params, strict=True)
                     ]
-                    setup = settle(self.game.interpreter, self.rules.as_written(model.state))
-                    return replayed(self.game, setup, line, case, model.sites)
+                    written = self.rules.as_written(model.state)
+                    setup = settle(self.game.interpreter, written)
+                    return replayed(self.game, setup, line, case, model.sites)._replace(written=written)
         return None
 
     def tidied(self, cases: Sequence[Case], trace: Trace, budget: Budget) -> Trace:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from hive_model.game import Game, Position
+from hive_model.positions import is_writable, write_position
 from hive_model.puzzle import Puzzle
 from hive_model.rules import Move, State
 from hive_solver.symbolic.solver import SolverFaultError
@@ -18,6 +19,8 @@ class Trace(NamedTuple):
     attempt: str = ""
     shortest: bool = False
     """No game from the start shows it in fewer moves."""
+    written: State | None = None
+    """What a file says, to give `setup`."""
 
     @property
     def reachable(self) -> bool:
@@ -34,7 +37,17 @@ class Trace(NamedTuple):
     def puzzle(self, name: str) -> Puzzle:
         meta: dict[str, Any] = {"reachable": self.reachable}
         meta |= {"attempt": self.attempt} if self.attempt else {}
-        return Puzzle(name, self.setup, self.setup.to_move, self.moves, meta=meta)
+        return Puzzle(name, self.setup, self.setup.to_move, self.moves, meta=meta, written=self.fields())
+
+    def fields(self) -> dict[str, Any] | None:
+        """Of a position that is read as `setup`. Its own will not do if reading changes them."""
+        game = self.setup.game
+        if self.written and not is_writable(game.interpreter, self.setup.state):
+            return write_position(game.rules, self.written)
+        return self.setup.to_dict()
+
+    def with_moves(self, moves: Iterable[str]) -> Trace:
+        return Trace(self.setup, tuple(moves), written=self.written)
 
 
 def replayed(game: Game, setup: State, moves: Iterable[Move], case: Case, sites: Mapping[str, int]) -> Trace:
