@@ -132,7 +132,7 @@ DRIFTING = """
 moves: {go: {notation: go, effects: "score[mover] += 1"}}
 wins: {rich: {holds: "score[player] >= 9"}}
 position: {complete: 'score["red"] += 2'}
-properties: {five: {never: 'score["red"] == 5'}}
+properties: {five: {never: 'score["red"] == 5 and out["red"]'}}
 """
 
 
