@@ -45,7 +45,7 @@ def judge_lemmas(game: Game) -> list[Judgement]:
         if fault is None:
             break
         # One that fails only for want of a lemma already dropped is not thereby shown to be wrong.
-        doubt = next((first.doubt for first in failed.values()), "") or "it may lean on a lemma that failed"
+        doubt = fault.doubt or "it may lean on a lemma that failed"
         failed[fault.lemma] = Judgement(fault.lemma, "unknown", doubt=doubt) if failed else fault
     return [failed.get(lemma) or Judgement(lemma, "proved") for lemma in lemmas]
 
@@ -68,9 +68,7 @@ class _Induction:
                 break
             floors = kept
             self._invariant = and_(*floors)
-        self._sinking = [
-            game.rules.variables[floor.args[1].value].name for floor in hoped if floor not in floors
-        ]
+        self._sinking = [floor for floor in hoped if floor not in floors]
 
     def _stays_true(self, fact: Expr) -> bool:
         return all(map(self._impossible, self._ways_to_break(fact)))
@@ -122,11 +120,10 @@ class _Induction:
         rules, budget = self._rules, Budget(_SECONDS_FOR_A_COUNTEREXAMPLE)
         sound = and_(*(need.holds for need in rules.position_requirements))
         # A small valid position makes the clearest message; only the last question is a proof.
-        for counts, wanted in (
-            ((0, 40), and_(sound, formula)),
-            ((0, limits.WRITTEN_COUNT), and_(sound, formula)),
-            ((-limits.COUNTER, limits.COUNTER), formula),
-        ):
+        questions = [((0, most), and_(sound, formula)) for most in (40, limits.WRITTEN_COUNT)]
+        if self._sinking and self._impossible(and_(formula, *self._sinking)):
+            questions = []
+        for counts, wanted in (*questions, ((-limits.COUNTER, limits.COUNTER), formula)):
             lowering = Lowering(rules)
             state, move, solver = (
                 lowering.any_state(counts),
@@ -154,7 +151,7 @@ class _Induction:
         return None
 
     def _doubted(self, lemma: Lemma, kind: int, why: str) -> Judgement:
-        sinking = f"; {', '.join(dict.fromkeys(self._sinking))} may fall below 0" if self._sinking else ""
-        return Judgement(
-            lemma, "unknown", doubt=f"on the move {self._rules.kinds[kind].name}, {why}{sinking}"
-        )
+        names = sorted({self._rules.variables[index].name for floor in self._sinking for index in floor.vars})
+        sinking = f"; {', '.join(names)} may fall below 0" if names else ""
+        doubt = f"on the move {self._rules.kinds[kind].name}, {why}{sinking}"
+        return Judgement(lemma, "unknown", doubt=doubt)
