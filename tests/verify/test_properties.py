@@ -148,6 +148,7 @@ def test_verdicts_agree_with_listing_every_state(seed):
         " and ".join(f"{chance.choice(['', 'not '])}({atom})" for atom in chance.sample(ATOMS, 3))
         for _ in range(15)
     ]
+    claims.append("has_group(taken, 4) and count(taken) < 4")  # so that every seed has one to prove
     game = toy("\n".join(f"c{n}: {{from: start, never: '{claim}'}}" for n, claim in enumerate(claims)))
     reached, statuses = distances(game), set()
     for claim, finding in zip(claims, verify_game(game, only=["c[0-9]*"], depth=12), strict=True):
