@@ -30,6 +30,11 @@ def match_name(text: str, names: Iterable[str]) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
+def prose(fields: Mapping[str, Node], name: str, default: str = "") -> str:
+    """An optional field that is meant for people, on one line. It may be left blank."""
+    return " ".join(fields[name].text().split()) if name in fields and not fields[name].empty else default
+
+
 def _folded(text: str) -> str:
     return _SEPARATORS.sub("", unicodedata.normalize("NFKC", text).strip(_WRAPPING).casefold())
 

@@ -194,3 +194,9 @@ def test_a_needless_cut_to_the_board_inside_a_loop():
     lone = "all(sites <= overlap(s, sites) for s in stones[player])"
     game = game_from_text(PEBBLES.replace("\nwins:\n", f'\nwins:\n  bare: {{holds: "{lone}"}}\n'), "p.yaml")
     assert game.position({"to_move": "red", "red": {"stones": "a1"}}).winner == "blue"
+
+
+def test_what_is_meant_for_people_may_be_left_blank():
+    text = PEBBLES.replace("name: pebbles", "name:\ntitle:\noptions: {fast: {about: , default: true}}")
+    spec = game_from_text(text, "mine.yaml").spec
+    assert (spec.name, spec.title, spec.options["fast"].about) == ("mine", "mine", "")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from hive_model import build, limits
 from hive_model.errors import InputError
-from hive_model.nodes import Node
+from hive_model.nodes import Node, prose
 from hive_model.rules import OptionValue
 from hive_model.spec.values import Value, Word
 
@@ -26,7 +26,7 @@ class Option:
     @classmethod
     def declared(cls, name: str, node: Node) -> Option:
         fields = node.fields(["about", "default", "values", "some_of", "min", "max"])
-        about = fields["about"].text() if "about" in fields else ""
+        about = prose(fields, "about")
         least = fields["min"].integer() if "min" in fields else 0
         most = fields["max"].integer(least) if "max" in fields else limits.WRITTEN_COUNT
         if "some_of" in fields:

@@ -13,7 +13,7 @@ import hive_specs
 from hive_model.decoding import read_text
 from hive_model.documents import parse_document
 from hive_model.errors import InputError, nearest, quoted
-from hive_model.nodes import Node, match_name
+from hive_model.nodes import Node, match_name, prose
 from hive_model.spec.options import Option
 
 FORMAT = 1
@@ -73,9 +73,8 @@ def parse_spec(text: str, file: str) -> Spec:
     document.refuse_later_format(FORMAT, "spec")
     known = ["format", "name", "title", *RULE_SECTIONS, *OTHER_SECTIONS]
     sections = document.fields(known, ["board", "players", "state", "moves", "wins"], "a section of a spec")
-    name = sections["name"].text() if "name" in sections else Path(file).stem
+    named = sections.get("name", Node(None))
+    name = Path(file).stem if named.value is None else named.text()
     declared = sections.get("options", Node(None)).entries()
     options = {key: Option.declared(key, node) for key, node in declared.items()}
-    return Spec(
-        name, sections["title"].text() if "title" in sections else name, file, text, sections, options
-    )
+    return Spec(name, prose(sections, "title", name), file, text, sections, options)

@@ -11,7 +11,7 @@ from hive_model.build import and_, not_
 from hive_model.errors import InputError
 from hive_model.game import Game, game_of
 from hive_model.ir import Expr
-from hive_model.nodes import Node
+from hive_model.nodes import Node, prose
 from hive_model.puzzle import typed_moves
 from hive_model.rules import Move, MoveKind
 from hive_model.spec.language import per_player
@@ -91,7 +91,7 @@ def _claim(name: str, fields: dict[str, Node], game: Game) -> Claim:
     hint, fault = _hint(fields.get("via", Node(None)), game)
     return Claim(
         name,
-        " ".join(fields["about"].text().split()) if "about" in fields else "",
+        prose(fields, "about"),
         cases,
         happens=form == "possible",
         from_start=origin == "start",

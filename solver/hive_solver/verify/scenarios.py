@@ -11,7 +11,7 @@ from hive_model.documents import read_document
 from hive_model.errors import InputError
 from hive_model.game import Game, Position, game_of
 from hive_model.ir import Expr
-from hive_model.nodes import Node, match_name
+from hive_model.nodes import Node, match_name, prose
 from hive_model.puzzle import typed_moves
 from hive_model.spec.spec import Spec
 from hive_solver.verify.formulas import Formulas
@@ -98,7 +98,7 @@ def _scenario(name: str, node: Node, spec: Spec) -> Scenario:
 
     return Scenario(
         name,
-        " ".join(fields["about"].text().split()) if "about" in fields and not fields["about"].empty else "",
+        prose(fields, "about"),
         game.position(fields["position"]) if "position" in fields else game.start,
         moves("moves"),
         moves("legal"),

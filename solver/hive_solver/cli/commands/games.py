@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from hive_model.nodes import prose
 from hive_model.spec.options import Option
 from hive_model.spec.spec import Spec, find_spec, shipped_games
 from hive_solver.cli.arguments import Json
@@ -54,4 +55,4 @@ def _choices(option: Option) -> str:
 
 def _themes(spec: Spec) -> dict[str, str]:
     declared = {name: node.entries() for name, node in spec.section("themes").entries().items()}
-    return {name: fields["about"].text() if "about" in fields else "" for name, fields in declared.items()}
+    return {name: prose(fields, "about") for name, fields in declared.items()}
