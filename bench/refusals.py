@@ -10,13 +10,13 @@ import tempfile
 import time
 from pathlib import Path
 
-PROGRAM = [sys.executable, "-m", "hive_solver.cli", "moves"]
+PROGRAM = [sys.executable, "-m", "hive_solver.cli"]
 CAP_MEGABYTES = 400
 RUNS = 3
 GOOD = "game: queen-bee\n"
 
 
-def spec(effects="pass", win="score > 9", size=20, **definitions):
+def spec(effects="pass", win="score > 9", size=20, kinds=1, **definitions):
     return json.dumps(
         {
             "board": {
@@ -28,7 +28,10 @@ def spec(effects="pass", win="score > 9", size=20, **definitions):
             "players": ["red", "blue"],
             "state": {"stones": {"type": "sites"}, "score": {"type": "count"}},
             "definitions": definitions,
-            "moves": {"go": {"notation": "go", "effects": effects}},
+            "moves": {
+                f"go{i}": {"notation": f"go{i}", "effects": effects.replace("KIND", str(i))}
+                for i in range(kinds)
+            },
             "wins": {"won": {"holds": win}},
         }
     )
@@ -82,19 +85,24 @@ SPECS = {
     ),
     "loops": spec(win="any(count(group(a, stones - b)) == 9 for a in sites for b in sites)"),
 }
+TOO_MUCH_CODE = spec(
+    "score += KIND", "any(count(stones) + i == score for i in range(1500))", size=8, kinds=30
+)
 
 
 def capped():
     resource.setrlimit(resource.RLIMIT_AS, (CAP_MEGABYTES << 20,) * 2)
 
 
-def timed(folder, puzzle, rules=""):
+def timed(folder, puzzle, rules="", command="moves"):
     (folder / "puzzle.yaml").write_text(puzzle)
     (folder / "spec.json").write_text(rules)
     times = []
     for _ in range(RUNS):
         began = time.perf_counter()
-        ran = subprocess.run([*PROGRAM, "puzzle.yaml"], cwd=folder, preexec_fn=capped, capture_output=True)
+        ran = subprocess.run(
+            [*PROGRAM, command, "puzzle.yaml"], cwd=folder, preexec_fn=capped, capture_output=True
+        )
         times.append(time.perf_counter() - began)
     return statistics.median(times), ran
 
@@ -102,6 +110,8 @@ def timed(folder, puzzle, rules=""):
 if __name__ == "__main__":
     inputs = {name: (text,) for name, text in PUZZLES.items()}
     inputs |= {name: ("game: spec.json", text) for name, text in SPECS.items()}
+    unfinished = "{game: spec.json, position: {to_move: red, score: 9000}, win_in: 2}"
+    inputs["instructions"] = unfinished, TOO_MUCH_CODE, "solve"
     with tempfile.TemporaryDirectory() as scratch:
         usual, _ = timed(Path(scratch), GOOD)
         print(f"A good puzzle takes {usual:.2f} s.\n\n| past the limit on | seconds | ratio |\n|---|---|---|")
