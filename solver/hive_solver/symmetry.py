@@ -10,7 +10,7 @@ from hive_model import build
 from hive_model.board import Board, Routes, members, set_of
 from hive_model.ir import Expr, Op, Sort, node, walk
 from hive_model.rewrite import rebuild
-from hive_model.rules import Rules, State
+from hive_model.rules import Move, Rules, State
 
 Permutation = tuple[int, ...]
 _SLACK = 0.05
@@ -62,6 +62,10 @@ def symmetries_of(rules: Rules, state: State) -> list[Permutation]:
 def permuted(rules: Rules, state: State, mapping: Permutation) -> State:
     pairs = zip(rules.variables, state, strict=True)
     return tuple(_moved(value, mapping) if variable.sort is Sort.SET else value for variable, value in pairs)
+
+
+def permuted_move(move: Move, mapping: Permutation) -> Move:
+    return Move(move.kind, tuple(mapping[site] for site in move.sites))
 
 
 def _moved(sites: int, mapping: Permutation) -> int:

@@ -16,7 +16,7 @@ from hive_solver.audit.case import Case
 from hive_solver.audit.variations import changed_a_little, walled_in
 from hive_solver.budget import Budget
 from hive_solver.cache import cache_folder
-from hive_solver.symmetry import board_symmetries, permuted
+from hive_solver.symmetry import board_symmetries, permuted, permuted_move
 
 SOURCES = ("aimed", "composed", "played")
 CASES = 6000
@@ -105,9 +105,7 @@ def _varied(aim: Aim, random: Random) -> tuple[Case | None, list[Move]]:
     """A mirror image with a few small changes, so that rules are seen just met and just broken."""
     game, mapping = aim.case.game, random.choice(board_symmetries(aim.case.game.rules.board))
     start = Case.at(game, permuted(game.rules, aim.case.states[0], mapping))
-    moves = [
-        Move(kind, tuple(mapping[site] for site in sites)) for kind, sites in (*aim.case.moves, aim.move)
-    ]
+    moves = [permuted_move(move, mapping) for move in (*aim.case.moves, aim.move)]
     for _ in range(random.choice((0, 1, 1, 2, 3, 5)) if start else 0):
         assert start
         start = changed_a_little(start, random)

@@ -67,8 +67,9 @@ def _run(arguments: list[str]) -> None:
     if arguments and arguments[0] not in (*OWN_FLAGS, *SUMMARIES):
         _refuse_misspelt_command(arguments[0])
         arguments.insert(0, "solve")
-    for name in arguments[:1] if arguments and arguments[0] in SUMMARIES else SUMMARIES:
-        is_used = arguments[:1] == [name] or COMPLETING in os.environ
+    chosen = arguments[0] if arguments and arguments[0] in SUMMARIES else None
+    for name in [chosen] if chosen else SUMMARIES:
+        is_used = name == chosen or COMPLETING in os.environ
         command = import_module(f"{commands.__name__}.{name}").command if is_used else lambda: None
         app.command(name, help=SUMMARIES[name])(command)
     typer.main.get_command(app).main(arguments or ["--help"], prog_name=PROGRAM)

@@ -63,16 +63,16 @@ class NativeEngine:
 
     def _twins(self, state: State, attacker: int, turns: int) -> list[int]:
         """In a symmetric position, the moves that are images of earlier ones, and so as good as those."""
-        from hive_solver.symmetry import symmetries_of
+        from hive_solver.symmetry import permuted_move, symmetries_of
 
         mappings = [] if self._guidance.plan else symmetries_of(self._rules, state)  # a plan may be lopsided
         images, twins = set[Move](), []
         codes = self._ready().ordered_codes(self._layout.pack(state), attacker, turns) if mappings else []
         for code in codes:
-            kind, sites = move = self._layout.move(code)
+            move = self._layout.move(code)
             if move in images:
                 twins.append(code)
-            images |= {Move(kind, tuple(mapping[site] for site in sites)) for mapping in mappings}
+            images |= {permuted_move(move, mapping) for mapping in mappings}
         return twins
 
     def good_turns(self, state: State, attacker: int, turns: int, budget: Budget) -> Iterator[Turn]:

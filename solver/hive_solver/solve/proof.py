@@ -12,6 +12,7 @@ from typing import Any
 from hive_model import certificate, limits
 from hive_model.errors import InputError
 from hive_model.files import write_whole
+from hive_model.positions import is_writable
 from hive_model.puzzle import Puzzle
 from hive_model.rules import MOVER, Move, State, Turn
 from hive_solver.budget import Budget, LimitError
@@ -41,7 +42,7 @@ def write_proof(
     if solution.verdict == "unknown":
         raise LimitError("the puzzle is not settled, so there is nothing to prove")
     setup = puzzle.setup
-    if setup != puzzle.game.start and puzzle.game.position(setup.to_dict() or {}) != setup:
+    if setup != puzzle.game.start and not is_writable(puzzle.game.interpreter, setup.state):
         cause = "this position changes each time it is read, so a proof cannot state it"
         raise InputError(cause, puzzle.where, "see the spec's `position.complete` and `turns.stuck`")
     parts: dict[str, dict[str, Any]] = {}

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from hive_model import build
 from hive_model.build import and_, not_, or_
-from hive_model.errors import InputError
 from hive_model.game import Position
 from hive_model.ir import Expr
 from hive_model.nodes import Node
+from hive_model.positions import is_writable
 from hive_model.puzzle import Puzzle
 from hive_model.rules import UNDERWAY, Move
 from hive_solver.budget import Budget
@@ -179,9 +179,5 @@ def lemma_checks(judge: Judge) -> Iterator[Check]:
 
 def _writable(position: Position, move: str, name: str) -> Puzzle | None:
     """A lemma may fail in a state that no file can hold."""
-    try:
-        written = position.to_dict()
-        same = written is not None and position.game.position(written) == position
-    except InputError:
-        return None
-    return Trace(position, (move,)).puzzle(name) if same else None
+    can_be_written = is_writable(position.game.interpreter, position.state)
+    return Trace(position, (move,)).puzzle(name) if can_be_written else None
