@@ -16,6 +16,7 @@ lint: .venv/dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 # The playable page is tested in Chromium and the example engine on Node. Where they cannot be
 # installed, those tests are skipped.

@@ -11,12 +11,12 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from hive_model.certificate import check
-from hive_model.puzzle import Puzzle, load_puzzles
-from hive_solver.budget import Budget
-from hive_solver.solve.engines import make_engine
-from hive_solver.solve.proof import write_proof
-from hive_solver.solve.puzzles import solve
+from hive_model.files.puzzle import Puzzle, load_puzzles
+from hive_model.proof.checker import check
+from hive_solver.analysis.batch import solve
+from hive_solver.analysis.proof import write_proof
+from hive_solver.analysis.session import Session
+from hive_solver.runtime.budget import Budget
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
 TIMEOUT = 20
@@ -65,7 +65,7 @@ def checking(size: int) -> None:
         solution = solve(puzzle, engine="search")
         with tempfile.TemporaryDirectory() as folder:
             path, began = Path(folder) / "proof.json", time.perf_counter()
-            write_proof(puzzle, solution, path, engine=make_engine("search", puzzle.game), budget=Budget())
+            write_proof(puzzle, solution, path, session=Session(puzzle.game, "search"), budget=Budget())
             written = time.perf_counter()
             verdict = check(path)
             if not verdict.valid or solution.win_in != 5:

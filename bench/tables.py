@@ -16,10 +16,10 @@ ENDINGS = {
 BUILD = """
 import json, sys
 from hive_model import load_game
-from hive_solver.budget import Budget
-from hive_solver.tables.table import ending_table
+from hive_solver.runtime.budget import Budget
+from hive_solver.engines.tables.table import ending_table
 position = load_game("queen-bee").position(json.load(sys.stdin))
-table = ending_table(position, Budget())
+table = Tables().ending(position, Budget())
 assert table.probe(position.state)
 print(table.nodes)
 """

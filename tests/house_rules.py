@@ -3,9 +3,9 @@
 import random
 from functools import cache
 
-from hive_model.errors import InputError
-from hive_model.game import Position, game_from_text
-from hive_model.spec.spec import find_spec
+from hive_model.core.errors import InputError
+from hive_model.files.game import Position, game_from_text
+from hive_model.files.specs import find_spec
 
 MOVED = "      moved[mover] = True\n"
 STATE = "  out: {type: flag, per: player}\n"

@@ -3,7 +3,7 @@
 import json
 from itertools import permutations
 
-from hive_model.game import game_from_text
+from hive_model.files.game import game_from_text
 
 STEPS = {"up": (0, 1), "down": (0, -1), "right": (1, 0), "left": (-1, 0)}
 

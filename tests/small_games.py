@@ -4,9 +4,9 @@ from functools import cache
 
 from hypothesis import strategies as st
 
-from hive_model.errors import InputError
-from hive_model.game import Position, game_from_text, load_game
-from hive_model.rules import MOVER
+from hive_model.core.errors import InputError
+from hive_model.core.rules import MOVER
+from hive_model.files.game import Position, game_from_text, load_game
 
 # A gift can hand the rival the game, and either side can get stuck inside a turn.
 PEBBLES = """

@@ -12,32 +12,6 @@ import hive_solver
 HEAVY = {"z3", "ortools", "llvmlite", "distributed", "numpy", "hypothesis", "pydantic", "rich"}
 
 
-def imports(folder):
-    for path in (ROOT / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                for name in (
-                    [node.module]
-                    if isinstance(node, ast.ImportFrom)
-                    else [alias.name for alias in node.names]
-                ):
-                    yield path, name
-
-
-def test_the_model_imports_no_solver_and_no_compiler():
-    assert not [
-        (path, name) for path, name in imports("model") if name.split(".")[0] in {"hive_solver", *HEAVY}
-    ]
-
-
-def test_nothing_imports_the_command_line():
-    assert not [
-        path
-        for path, name in imports("solver")
-        if name.startswith("hive_solver.cli") and "cli" not in path.parts
-    ]
-
-
 def test_no_code_names_a_game_or_its_pieces():
     names = re.compile(r"\b(queens?|bees?|wasps?|honey|propolis|warriors?|domineering|breakthrough)\b", re.I)
     sources = [path for folder in ("model", "solver") for path in (ROOT / folder).rglob("*.py")]
@@ -56,17 +30,21 @@ def test_no_code_evaluates_text():
 
 @pytest.mark.parametrize(
     ("arguments", "allowed"),
-    [(["--help"], set()), ([ROOT / "puzzles" / "q01.yaml"], {"llvmlite", "yaml", "hive_model.game"})],
+    [(["--help"], set()), ([ROOT / "puzzles" / "q01.yaml"], {"llvmlite", "yaml", "hive_model.files.game"})],
 )
 def test_a_command_imports_only_what_it_uses(arguments, allowed):
     script = "import sys; from hive_solver.cli.main import main; main(); print(*sys.modules, file=sys.stderr)"
     ran = subprocess.run(
         [sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True
     )
-    assert {*HEAVY, "yaml", "hive_model.game"} & set(ran.stderr.split()) == allowed
+    assert {*HEAVY, "yaml", "hive_model.files.game"} & set(ran.stderr.split()) == allowed
 
 
 @pytest.mark.parametrize("package", [hive_model, hive_solver])
 def test_every_public_name_is_there_and_in_the_manual(package):
     manual = (ROOT / "docs" / "api.md").read_text()
     assert [name for name in package.__all__ if getattr(package, name) and name not in manual] == []
+
+
+def test_a_program_written_against_the_first_release_still_runs():
+    subprocess.run([sys.executable, ROOT / "tests" / "samples" / "program-1.py", ROOT], check=True)

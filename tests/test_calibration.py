@@ -4,7 +4,7 @@ import pytest
 
 from hive_model import load_game, load_puzzle
 from hive_solver import solve_puzzle
-from hive_solver.solve.outcome import outcome
+from hive_solver.analysis.outcome import outcome
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import textwrap
 import pytest
 from command_line import ROOT, run
 
-from hive_model.game import game_from_text
+from hive_model.files.game import game_from_text
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -6,7 +6,7 @@ import yaml
 from command_line import ROOT
 from jsonschema import Draft202012Validator
 
-from hive_model.puzzle import FIELDS
+from hive_model.files.puzzle import FIELDS
 from hive_model.spec.spec import OTHER_SECTIONS, RULE_SECTIONS
 from hive_solver.compose import themes
 from hive_solver.verify import properties

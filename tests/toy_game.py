@@ -1,6 +1,6 @@
 """A game small enough to list every state of, with edits that break it in known ways."""
 
-from hive_model.game import game_from_text
+from hive_model.files.game import game_from_text
 
 SPEC = """
 format: 1

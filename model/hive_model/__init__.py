@@ -5,23 +5,23 @@ from typing import TYPE_CHECKING
 from hive_model.exports import on_first_use
 
 if TYPE_CHECKING:
-    from hive_model.certificate import Verdict as ProofCheck
-    from hive_model.certificate import check as check_proof
-    from hive_model.errors import InputError
-    from hive_model.game import Game, Position, Violation, load_game
-    from hive_model.puzzle import Puzzle, load_puzzle, load_puzzles
+    from hive_model.core.errors import InputError
+    from hive_model.files.game import Game, Position, Violation, load_game
+    from hive_model.files.puzzle import Puzzle, load_puzzle, load_puzzles
+    from hive_model.proof.checker import ProofCheck
+    from hive_model.proof.checker import check as check_proof
 
 _HOMES = {
-    "Game": "game:Game",
-    "InputError": "errors:InputError",
-    "Position": "game:Position",
-    "ProofCheck": "certificate:Verdict",
-    "Puzzle": "puzzle:Puzzle",
-    "Violation": "game:Violation",
-    "check_proof": "certificate:check",
-    "load_game": "game:load_game",
-    "load_puzzle": "puzzle:load_puzzle",
-    "load_puzzles": "puzzle:load_puzzles",
+    "Game": "files.game:Game",
+    "InputError": "core.errors:InputError",
+    "Position": "files.game:Position",
+    "ProofCheck": "proof.checker:ProofCheck",
+    "Puzzle": "files.puzzle:Puzzle",
+    "Violation": "files.game:Violation",
+    "check_proof": "proof.checker:check",
+    "load_game": "files.game:load_game",
+    "load_puzzle": "files.puzzle:load_puzzle",
+    "load_puzzles": "files.puzzle:load_puzzles",
 }
 
 __all__ = [

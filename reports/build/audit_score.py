@@ -10,13 +10,13 @@ from pathlib import Path
 from mutation import GAMES, mutants
 
 from hive_model import load_game, load_puzzle
-from hive_model.files import write_whole
-from hive_model.game import game_from_text
+from hive_model.files.game import game_from_text
+from hive_model.files.writing import write_whole
 from hive_solver.audit import auditor
 from hive_solver.audit.auditor import Auditor
-from hive_solver.audit.case import Case
+from hive_solver.audit.case import AuditCase
 from hive_solver.audit.sources import CASES, SOURCES, drawn_from
-from hive_solver.budget import Budget
+from hive_solver.runtime.budget import Budget
 from hive_solver.verify.differences import diff_games
 
 ROOT = Path(__file__).parent.parent.parent
@@ -45,7 +45,7 @@ def trial(game, command):
     assert all(finding.kind not in ("crash", "hang", "malformed") for finding in audit.findings), (
         audit.findings
     )
-    pieces = min(Case.of(load_puzzle(finding.request)).pieces for finding in audit.findings)
+    pieces = min(AuditCase.of(load_puzzle(finding.request)).pieces for finding in audit.findings)
     by_play = bool(Auditor(game, command, Budget()).run(cases(game, ("played",)), 0).findings)
     return {
         "cases": audit.cases - CASES_AFTER_A_FINDING,

@@ -9,8 +9,8 @@ from pathlib import Path
 import yaml
 
 from hive_model import load_game
-from hive_model.files import write_whole
-from hive_model.game import game_from_text
+from hive_model.files.game import game_from_text
+from hive_model.files.writing import write_whole
 from hive_solver.verify.differences import diff_games
 from hive_solver.verify.readings import readings
 from hive_solver.verify.scenarios import read_scenarios, scenarios_beside

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from hive_model import Puzzle, load_game
-from hive_model.files import write_whole
+from hive_model.files.writing import write_whole
 from hive_solver import solve_puzzle
 
 ROOT = Path(__file__).parent.parent.parent

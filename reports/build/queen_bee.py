@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from hive_model import Puzzle, load_game
-from hive_model.files import write_whole
+from hive_model.files.writing import write_whole
 from hive_solver import solve_puzzle
-from hive_solver.budget import Budget
-from hive_solver.tables.material import Material
-from hive_solver.tables.table import Result, ending_table
+from hive_solver.engines.tables.material import Material
+from hive_solver.engines.tables.table import Result, Tables
+from hive_solver.runtime.budget import Budget
 
 GAME = load_game("queen-bee")
 OPENING_TURNS = 10
@@ -35,7 +35,7 @@ def side(army, sites):
 def rows(west, east):
     sites = iter(GAME.rules.board.names)
     position = GAME.position({"to_move": "west", "west": side(west, sites), "east": side(east, sites)})
-    table = ending_table(position, Budget())
+    table = Tables().ending(position, Budget())
     for mover, (own, other) in enumerate([(west, east), (east, west)][: 1 + (west != east)]):
         census = {
             result: count

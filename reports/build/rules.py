@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from hive_model import load_game
-from hive_model.files import write_whole
+from hive_model.files.writing import write_whole
 from hive_solver.render import svg
 from hive_solver.render.scene import option_text
 from hive_solver.verify.differences import diff_games

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from hive_model import load_game
-from hive_model.files import write_whole
-from hive_solver.solve.outcome import outcome
+from hive_model.files.writing import write_whole
+from hive_solver.analysis.outcome import outcome
 
 SECONDS = 10
 HIVES = [(2, goal, 3, actions) for goal in (4, 5, 6, 7) for actions in (1, 2, 3, 5)]

@@ -5,40 +5,39 @@ from typing import TYPE_CHECKING
 from hive_model.exports import on_first_use
 
 if TYPE_CHECKING:
-    from hive_solver.audit.auditor import Audit, assert_plays, audit_engine
-    from hive_solver.audit.auditor import Finding as AuditFinding
-    from hive_solver.budget import LimitError
+    from hive_solver.analysis.batch import solve as solve_puzzle
+    from hive_solver.analysis.outcome import Outcome
+    from hive_solver.analysis.outcome import outcome as find_outcome
+    from hive_solver.analysis.perft import perft
+    from hive_solver.analysis.solution import Solution
+    from hive_solver.audit.auditor import Audit, AuditFinding, assert_plays, audit_engine
     from hive_solver.compose.generator import generate as generate_puzzles
     from hive_solver.compose.recipe import Recipe
     from hive_solver.render.svg import draw as draw_svg
     from hive_solver.render.text import draw as draw_text
-    from hive_solver.solve.counting import perft
-    from hive_solver.solve.outcome import Outcome
-    from hive_solver.solve.outcome import outcome as find_outcome
-    from hive_solver.solve.puzzles import solve as solve_puzzle
-    from hive_solver.solve.solution import Solution
+    from hive_solver.runtime.budget import LimitError
     from hive_solver.verify.differences import Difference, diff_games
     from hive_solver.verify.findings import Finding
     from hive_solver.verify.verification import verify_game
 
 _HOMES = {
     "Audit": "audit.auditor:Audit",
-    "AuditFinding": "audit.auditor:Finding",
+    "AuditFinding": "audit.auditor:AuditFinding",
     "Difference": "verify.differences:Difference",
     "Finding": "verify.findings:Finding",
-    "LimitError": "budget:LimitError",
-    "Outcome": "solve.outcome:Outcome",
+    "LimitError": "runtime.budget:LimitError",
+    "Outcome": "analysis.outcome:Outcome",
     "Recipe": "compose.recipe:Recipe",
-    "Solution": "solve.solution:Solution",
+    "Solution": "analysis.solution:Solution",
     "assert_plays": "audit.auditor:assert_plays",
     "audit_engine": "audit.auditor:audit_engine",
     "diff_games": "verify.differences:diff_games",
     "draw_svg": "render.svg:draw",
     "draw_text": "render.text:draw",
-    "find_outcome": "solve.outcome:outcome",
+    "find_outcome": "analysis.outcome:outcome",
     "generate_puzzles": "compose.generator:generate",
-    "perft": "solve.counting:perft",
-    "solve_puzzle": "solve.puzzles:solve",
+    "perft": "analysis.perft:perft",
+    "solve_puzzle": "analysis.batch:solve",
     "verify_game": "verify.verification:verify_game",
 }
 

@@ -17,7 +17,7 @@ from hive_solver.audit.aimed import aimed_cases
 from hive_solver.audit.case import answer_for
 from hive_solver.audit.compare import agrees
 from hive_solver.audit.server import answer
-from hive_solver.budget import Budget
+from hive_solver.runtime.budget import Budget
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
 EXAMPLE = ["node", str(ROOT / "examples" / "engine.js")]

@@ -8,15 +8,17 @@ import pytest
 from command_line import PROGRAM, ROOT, run
 
 from hive_model import load_game, load_puzzle, load_puzzles
-from hive_model.game import Position
-from hive_solver.budget import Budget
-from hive_solver.compose import edits
+from hive_model.core.question import Question
+from hive_model.files.game import Position
+from hive_solver.analysis.batch import solve
+from hive_solver.analysis.report import report
+from hive_solver.analysis.session import Session
+from hive_solver.compose.fingerprints import diagram_fingerprint
 from hive_solver.compose.generator import generate
-from hive_solver.compose.prints import diagram_print
 from hive_solver.compose.recipe import Recipe
-from hive_solver.solve.engines import make_engine
-from hive_solver.solve.puzzles import solve
-from hive_solver.solve.report import report
+from hive_solver.engines.portfolio import make_engine
+from hive_solver.positions import edits
+from hive_solver.runtime.budget import Budget
 
 QUEEN = ["--game", "queen-bee", "--win-in", 2, "--seed", 7]
 SMALL = ["--game", "bees-and-wasps", "-o", "side=2", "-o", "bee_goal=4", "-o", "wasp_goal=3"]
@@ -76,7 +78,7 @@ def test_the_seed_decides_the_set_and_the_jobs_do_not(whole, tmp_path):
 def test_excluded_positions_are_not_made_again(whole, tmp_path):
     make(tmp_path / "new.jsonl", *QUEEN, "--exclude", whole)
     both = [*load_puzzles(whole), *load_puzzles(tmp_path / "new.jsonl")]
-    assert len({diagram_print(puzzle.game.rules, puzzle.position.state) for puzzle in both}) == 12
+    assert len({diagram_fingerprint(puzzle.game.rules, puzzle.position.state) for puzzle in both}) == 12
 
 
 def test_played_puzzles_carry_their_moves():
@@ -112,9 +114,18 @@ def test_filters_hold():
     engine = make_engine("search", puzzle.game)
     assert "quiet-key" in puzzle.meta["themes"]
     assert puzzle.meta["difficulty"]["grade"] in ("medium", "hard")
-    assert report(puzzle, solve(puzzle), engine).duals == []
+    assert report(puzzle, solve(puzzle), Session(puzzle.game, engine)).duals == []
     attacker = puzzle.game.players.index(puzzle.player)
-    assert len(list(engine.good_turns(puzzle.position.state, attacker, 4, Budget()))) == 1
+    assert (
+        len(
+            list(
+                engine.good_turns(
+                    Question(puzzle.game.interpreter, puzzle.position.state, attacker, 4), Budget()
+                )
+            )
+        )
+        == 1
+    )
 
 
 @pytest.mark.parametrize("cut", [0, 5, 200, -1])

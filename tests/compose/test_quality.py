@@ -4,17 +4,17 @@ import pytest
 from command_line import ROOT
 
 from hive_model import InputError, load_game, load_puzzle
-from hive_model.game import game_from_text
+from hive_model.files.game import game_from_text
+from hive_solver.analysis.session import Session
+from hive_solver.analysis.study import Study
 from hive_solver.compose.quality import Appraisal
-from hive_solver.compose.themes import Beat, declared_themes, themes_of
-from hive_solver.solve.engines import make_engine
-from hive_solver.solve.study import Spot, Study
+from hive_solver.compose.themes import AttackStep, declared_themes, themes_of
 
 
 def appraised(source):
     puzzle = load_puzzle(source if isinstance(source, dict) else ROOT / "puzzles" / f"{source}.yaml")
-    study = Study(puzzle.game, puzzle.game.players.index(puzzle.player), make_engine("search", puzzle.game))
-    return Appraisal(study, Spot(puzzle.position.state, puzzle.win_in))
+    study = Study(Session(puzzle.game, "search"))
+    return Appraisal(study, puzzle.position.ask(puzzle.player, puzzle.win_in))
 
 
 def queen_bee(win_in, west, east):
@@ -54,8 +54,8 @@ def test_themes_of_one_turn(position, moves, themes):
     game = load_game("bees-and-wasps")
     before = game.position({"to_move": "bee", "propolis_left": 1, **position})
     after = before.play(*moves, "end").state
-    turn = Beat(tuple(map(before.parse_move, moves)), (before.state, after, after, after), 1, True)
-    finish = Beat((), (after,) * 4, 0, False)
+    turn = AttackStep(tuple(map(before.parse_move, moves)), (before.state, after, after, after), 1, True)
+    finish = AttackStep((), (after,) * 4, 0, False)
     assert themes_of(game, game.players.index(before.to_move), [turn, finish]) == themes.split()
 
 
@@ -83,5 +83,5 @@ def test_the_estimate_rises_with_the_shipped_puzzles():
 
 def test_every_engine_gives_the_same_line():
     own = appraised("q03")
-    study = Study(own.study.game, own.study.attacker, make_engine("z3", own.study.game))
+    study = Study(Session(own.study.game, "z3"))
     assert Appraisal(study, own.start).line == own.line

@@ -4,7 +4,7 @@ import pytest
 from command_line import ROOT, run
 
 from hive_model import load_puzzles
-from hive_solver.compose.prints import diagram_print
+from hive_solver.compose.fingerprints import diagram_fingerprint
 
 FOLDER = ROOT / "puzzles"
 SINGLES = [FOLDER / f"q{n:02}.yaml" for n in range(1, 13)] + [FOLDER / f"b{n:02}.yaml" for n in range(1, 7)]
@@ -27,7 +27,9 @@ def test_a_set_is_graded_and_repeats_nothing(file, least):
     puzzles = list(load_puzzles(file))
     scores = [puzzle.meta["difficulty"]["score"] for puzzle in puzzles]
     assert scores == sorted(scores)
-    assert len({diagram_print(p.game.rules, p.position.state) for p in puzzles}) == len(puzzles) >= least
+    assert (
+        len({diagram_fingerprint(p.game.rules, p.position.state) for p in puzzles}) == len(puzzles) >= least
+    )
 
 
 @pytest.mark.slow

@@ -4,8 +4,9 @@ import pytest
 from command_line import run, saved
 from random_rules import RandomGame
 
-from hive_model import build, load_game
-from hive_model.game import game_from_text
+from hive_model import load_game
+from hive_model.core import build
+from hive_model.files.game import game_from_text
 from hive_solver.lemmas.counting import is_impossible
 from hive_solver.lemmas.induction import judge_lemmas
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from hive_model import InputError
-from hive_model.files import write_whole
+from hive_model.files.writing import write_whole
 
 
 @pytest.fixture(autouse=True, params=["nameless draft", "named draft"])
@@ -19,7 +19,7 @@ def system(request, monkeypatch):
 def test_a_kill_leaves_the_old_file(tmp_path):
     script = f"""
 import os, sys
-from hive_model.files import write_whole
+from hive_model.files.writing import write_whole
 {"" if hasattr(os, "O_TMPFILE") else "vars(os).pop('O_TMPFILE', None)"}
 os.fsync = lambda _: os.kill(os.getpid(), 9)
 write_whole(sys.argv[1], "new")

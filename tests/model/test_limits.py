@@ -2,9 +2,10 @@
 
 import pytest
 
-from hive_model import InputError, limits
-from hive_model.game import game_from_text
-from hive_model.puzzle import read_puzzles
+from hive_model import InputError
+from hive_model.core import limits
+from hive_model.files.game import game_from_text
+from hive_model.files.puzzle import read_puzzles
 
 SPEC = """
 board:

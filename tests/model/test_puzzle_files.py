@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hive_model import InputError, limits, load_game, load_puzzle, load_puzzles
-from hive_model.documents import parse_documents
-from hive_model.puzzle import parse_puzzle, read_puzzles
+from hive_model import InputError, load_game, load_puzzle, load_puzzles
+from hive_model.core import limits
+from hive_model.files.documents import parse_documents
+from hive_model.files.puzzle import parse_puzzle, read_puzzles
 from hive_solver import solve_puzzle
 
 CLEAN = """\

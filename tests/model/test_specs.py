@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from small_games import PEBBLES, positions
 
 from hive_model import InputError, load_game
-from hive_model.game import game_from_text
-from hive_model.ir import Sort
-from hive_model.nodes import Node
-from hive_model.rules import MOVER, Move
+from hive_model.core.ir import Sort
+from hive_model.core.rules import MOVER, Move
+from hive_model.files.game import game_from_text
+from hive_model.spec.nodes import Node
 
 QUEEN_BEE = load_game("queen-bee").spec.text
 

@@ -10,11 +10,12 @@ from random_rules import RandomGame
 from small_games import endless, minimax, positions
 
 from hive_model import Position, load_game
-from hive_model.rules import MOVER
-from hive_solver.budget import Budget, LimitError
-from hive_solver.native.moves import NativeMoves
-from hive_solver.solve.engines import native_engine
-from hive_solver.symmetry import permuted, symmetries
+from hive_model.core.question import Question
+from hive_model.core.rules import MOVER
+from hive_solver.engines.native.moves import NativeMoves
+from hive_solver.engines.portfolio import native_engine
+from hive_solver.positions.symmetry import permuted, symmetries
+from hive_solver.runtime.budget import Budget, LimitError
 
 SEATS = ["west", "northwest", "northeast", "east", "southeast", "southwest"]
 
@@ -80,7 +81,9 @@ def test_random_rules(seed, width, height):
         for move in rng.sample(legal, min(10, len(legal))):
             assert engine.moves.play(state, move) == game.interpreter.play(state, move)
         if width <= 4:
-            assert engine.wins(state, state[MOVER], 1, Budget()) == minimax(game, state[MOVER])(state, 1)
+            assert engine.wins(Question(game.interpreter, state, state[MOVER], 1), Budget()) == minimax(
+                game, state[MOVER]
+            )(state, 1)
 
 
 @pytest.mark.parametrize(("name", "examples"), [("queen-bee", 14), ("bees-and-wasps", 8), ("pebbles", 40)])
@@ -92,7 +95,9 @@ def test_the_search_with_its_lemmas_equals_minimax(name, examples):
         for attacker in range(len(position.game.players)):
             truth = minimax(position.game, attacker)
             for turns in range(3 if len(position.game.players) == 2 else 2):
-                assert engine.wins(position.state, attacker, turns, Budget()) == truth(position.state, turns)
+                assert engine.wins(
+                    Question(position.game.interpreter, position.state, attacker, turns), Budget()
+                ) == truth(position.state, turns)
 
     check()
 
@@ -109,7 +114,7 @@ def test_the_shortcuts_for_the_last_turns_equal_minimax(options):
         }
         state = game.position(written | {"to_move": rng.choice(game.players)}).state
         for attacker, truth in enumerate(truths):
-            assert engine.wins(state, attacker, 3, Budget()) == truth(state, 3)
+            assert engine.wins(Question(game.interpreter, state, attacker, 3), Budget()) == truth(state, 3)
             verdicts.add(truth(state, 3))
     assert verdicts == {True, False}
 
@@ -128,7 +133,9 @@ def test_symmetries_keep_moves_and_verdicts(name):
             for move in engine.legal_moves(position.state)
         )
         assert sorted(moved) == engine.legal_moves(image)
-        assert engine.wins(image, 0, 3, Budget()) == engine.wins(position.state, 0, 3, Budget())
+        assert engine.wins(Question(position.game.interpreter, image, 0, 3), Budget()) == engine.wins(
+            Question(position.game.interpreter, position.state, 0, 3), Budget()
+        )
 
     check()
 
@@ -143,4 +150,4 @@ def test_a_symmetry_of_the_board_alone_is_not_used(name, count):
 def test_a_turn_that_can_go_on_for_ever_is_never_a_wrong_verdict():
     game = endless()
     with pytest.raises(LimitError, match="limit of 2000 moves"):
-        native_engine(game).wins(game.rules.start, 0, 1, Budget())
+        native_engine(game).wins(Question(game.interpreter, game.rules.start, 0, 1), Budget())

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from command_line import PROGRAM, saved, spawn
 
-from hive_solver import cache
+from hive_solver.runtime import cache
 
 NAME = "0" * 40 + ".code"
 

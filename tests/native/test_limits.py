@@ -5,10 +5,11 @@ from command_line import CASES, cases, saved, spawn
 from small_games import ENDLESS
 
 from hive_model import InputError, load_game, load_puzzle
-from hive_model.game import game_from_text
+from hive_model.core.question import Question
+from hive_model.files.game import game_from_text
 from hive_solver import perft, solve_puzzle
-from hive_solver.budget import Budget, LimitError
-from hive_solver.solve.engines import native_engine
+from hive_solver.engines.portfolio import native_engine
+from hive_solver.runtime.budget import Budget, LimitError
 
 DEEP = [case for case in cases("queen-bee-deep") if case["id"][-3:] in ("004", "014", "016", "021", "026")]
 
@@ -36,14 +37,14 @@ def test_a_deadline_gives_unknown_with_what_is_settled():
     assert solution.searched < 60
 
 
-def test_a_ration_runs_out_alike_in_every_run():
+def test_a_node_limit_runs_out_alike_in_every_run():
     game, spent = load_game("queen-bee"), []
     for _ in range(2):
         engine = native_engine(game)
-        engine.ration(10_000)
+        engine.limit_nodes(10_000)
         with pytest.raises(LimitError):
-            engine.wins(game.rules.start, 0, 12, Budget())
-        spent.append(engine.work_done)
+            engine.wins(Question(game.interpreter, game.rules.start, 0, 12), Budget())
+        spent.append(engine.nodes_visited)
     assert spent[0] == spent[1] >= 10_000
 
 
@@ -51,7 +52,7 @@ def test_a_counter_past_its_limit_is_no_verdict():
     text = ENDLESS.replace("score += 1", "score = score * 1000 + 1").replace("score >= 3", "score < 0")
     game = game_from_text(text.replace("ends_turn: false, ", ""), "runaway.yaml")
     with pytest.raises(LimitError, match="counter"):
-        native_engine(game).wins(game.rules.start, 0, 9, Budget())
+        native_engine(game).wins(Question(game.interpreter, game.rules.start, 0, 9), Budget())
     with pytest.raises(InputError, match="score grows past"):
         game.start.play(*["end"] * 5)
 

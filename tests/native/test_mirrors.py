@@ -3,11 +3,12 @@
 from random import Random
 
 from hive_model import load_game
-from hive_model.game import game_from_text
-from hive_solver.budget import Budget
-from hive_solver.native import searcher
-from hive_solver.solve.engines import native_engine
-from hive_solver.symmetry import symmetries_of
+from hive_model.core.question import Question
+from hive_model.files.game import game_from_text
+from hive_solver.engines.native import searcher
+from hive_solver.engines.portfolio import native_engine
+from hive_solver.positions.symmetry import symmetries_of
+from hive_solver.runtime.budget import Budget
 
 
 def mirrored_position(game, random):
@@ -26,14 +27,16 @@ def test_symmetric_positions_keep_their_verdicts(monkeypatch):
     game, random = load_game("queen-bee"), Random(1)
     states = [mirrored_position(game, random).state for _ in range(40)]
     assert all(symmetries_of(game.rules, state) for state in states)
-    monkeypatch.setattr(searcher, "_GLANCE", 0)
+    monkeypatch.setattr(searcher, "QUICK_NODE_LIMIT", 0)
     verdicts, work = [], []
     for threshold in (0, 1 << 60):
         monkeypatch.setattr(searcher, "_WORK_BEFORE_MIRRORS", threshold)
         search = native_engine(game)
         questions = ((state, attacker, turns) for state in states for attacker in (0, 1) for turns in (3, 5))
-        verdicts.append([search.wins(*question, Budget()) for question in questions])
-        work.append(search.work_done)
+        verdicts.append(
+            [search.wins(Question(game.interpreter, *question), Budget()) for question in questions]
+        )
+        work.append(search.nodes_visited)
     assert verdicts[0] == verdicts[1]
     assert set(verdicts[0]) == {False, True}
     assert work[0] < work[1]

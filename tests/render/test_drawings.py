@@ -5,7 +5,7 @@ import pytest
 from command_line import cases
 
 from hive_model import load_game, load_puzzle
-from hive_model.game import game_from_text
+from hive_model.files.game import game_from_text
 from hive_solver.render import lines, svg, text
 
 SQUARES = """

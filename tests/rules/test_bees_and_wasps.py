@@ -2,8 +2,8 @@
 
 import pytest
 
-from hive_model.errors import InputError
-from hive_model.game import load_game
+from hive_model.core.errors import InputError
+from hive_model.files.game import load_game
 
 AROUND_E5 = ["d4", "d5", "e4", "e6", "f5", "f6"]
 AROUND_A1 = ["a2", "b1", "b2"]

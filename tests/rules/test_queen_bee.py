@@ -2,9 +2,9 @@
 
 import pytest
 
-from hive_model.board import members
-from hive_model.errors import InputError
-from hive_model.game import load_game
+from hive_model.core.board import members
+from hive_model.core.errors import InputError
+from hive_model.files.game import load_game
 
 RING = ["c5", "c6", "c7", "d5", "d6", "d7"]
 

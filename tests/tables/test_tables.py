@@ -6,13 +6,14 @@ from hypothesis import given, settings
 from small_games import minimax, positions
 
 from hive_model import load_game
-from hive_model.game import game_from_text
-from hive_solver.budget import Budget
-from hive_solver.solve.engines import native_engine
-from hive_solver.solve.outcome import outcome
-from hive_solver.tables import table as tables
-from hive_solver.tables.material import Material
-from hive_solver.tables.table import Result, ending_table, onward_table
+from hive_model.core.question import Question
+from hive_model.files.game import game_from_text
+from hive_solver.analysis.outcome import outcome
+from hive_solver.engines.portfolio import native_engine
+from hive_solver.engines.tables import table as tables
+from hive_solver.engines.tables.material import Material
+from hive_solver.engines.tables.table import Result, Tables
+from hive_solver.runtime.budget import Budget
 
 
 def ending(own, other, **options):
@@ -37,7 +38,7 @@ def ending(own, other, **options):
 )
 def test_the_census_of_endings(own, other, placements, draws, longest):
     position = ending(own, other)
-    census = ending_table(position, Budget()).census(Material.of(position), 0)
+    census = Tables().ending(position, Budget()).census(Material.of(position), 0)
     assert sum(count for result, count in census.items() if result.win_in != 0) == placements
     assert census.get(Result(None, None), 0) == draws
     assert max(2 * result.win_in - (result.winner == 0) for result in census if result.win_in) == longest
@@ -72,9 +73,16 @@ def test_a_table_agrees_with_the_search(options, sides):
             for p, bees in zip(game.players, sides, strict=True)
         }
         position = game.position(written | {"to_move": rng.choice(game.players)})
-        winner, win_in = ending_table(position, Budget()).probe(position.state)
+        winner, win_in = Tables().ending(position, Budget()).probe(position.state)
         for player in range(len(game.players)):
-            least = next((n for n in range(15) if engine.wins(position.state, player, n, Budget())), None)
+            least = next(
+                (
+                    n
+                    for n in range(15)
+                    if engine.wins(Question(game.interpreter, position.state, player, n), Budget())
+                ),
+                None,
+            )
             assert least == (win_in if player == winner else None)
 
 
@@ -88,7 +96,7 @@ def test_no_table_whole_or_cut_short_contradicts_minimax(name, examples, nodes):
     @settings(max_examples=examples)
     @given(positions(name))
     def check(position):
-        if result := onward_table(position, nodes, Budget()).probe(position.state):
+        if result := Tables().onward(position, nodes, Budget()).probe(position.state):
             answered.append(result)
             for player in range(2):
                 truth = minimax(position.game, player)
@@ -104,14 +112,12 @@ def test_no_table_whole_or_cut_short_contradicts_minimax(name, examples, nodes):
 def test_a_table_is_read_back_and_a_damaged_one_is_built_again(tmp_path, monkeypatch):
     monkeypatch.setenv("HIVE_SOLVE_CACHE", str(tmp_path))
     position = ending("workers", None)
-    monkeypatch.setattr(tables, "_latest", {})
-    result = ending_table(position, Budget()).probe(position.state)
+    result = Tables().ending(position, Budget()).probe(position.state)
     assert tables.cached_ending(Material.of(position), Budget()).probe(position.state) == result
     (file,) = tmp_path.glob("*.table")
     file.write_bytes(file.read_bytes()[:-100] + bytes(100))
-    tables._latest.clear()
     assert tables.cached_ending(Material.of(position), Budget()) is None
-    assert ending_table(position, Budget()).probe(position.state) == result
+    assert Tables().ending(position, Budget()).probe(position.state) == result
 
 
 def test_an_open_position_is_never_a_draw(tmp_path):
@@ -129,7 +135,6 @@ def test_a_table_that_does_not_fit_proves_no_draw(monkeypatch, tmp_path):
     }
     monkeypatch.setenv("HIVE_SOLVE_CACHE", str(tmp_path))
     monkeypatch.setenv("HIVE_SOLVE_MEMORY", "4")
-    monkeypatch.setattr(tables, "_latest", {})
     assert outcome(load_game("queen-bee").position(drawn), timeout=4).verdict == "unknown"
 
 
@@ -154,7 +159,7 @@ wins: {down: {by: red, holds: score == -END}}
 @pytest.mark.parametrize(("goal", "end", "result"), [(20, 21, Result(None, None)), (20, 20, Result(0, 7))])
 def test_a_count_below_zero_fits_a_table(goal, end, result):
     game = game_from_text(COUNTDOWN.replace("GOAL", str(goal)).replace("END", str(end)), "down.yaml")
-    assert onward_table(game.start, 1000, Budget()).probe(game.start.state) == result
+    assert Tables().onward(game.start, 1000, Budget()).probe(game.start.state) == result
 
 
 def test_a_win_beyond_the_deepest_search_is_not_called_impossible(tmp_path):

@@ -2,7 +2,7 @@ import pytest
 from toy_game import toy
 
 from hive_model import load_game
-from hive_model.game import game_from_text
+from hive_model.files.game import game_from_text
 from hive_solver.verify.verification import verify_game
 
 NO_END = ("notation: end", "notation: end\n    requires: {laid: {holds: underway, else: lay a stone}}")

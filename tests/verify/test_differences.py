@@ -2,8 +2,8 @@ import pytest
 from toy_game import toy
 
 from hive_model import load_game
-from hive_model.nodes import Node
-from hive_model.puzzle import parse_puzzle
+from hive_model.files.puzzle import parse_puzzle
+from hive_model.spec.nodes import Node
 from hive_solver.verify.differences import diff_games
 
 

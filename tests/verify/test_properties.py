@@ -4,9 +4,9 @@ from collections import deque
 import pytest
 from toy_game import toy
 
-from hive_model.errors import InputError
-from hive_model.nodes import Node
-from hive_model.puzzle import parse_puzzle
+from hive_model.core.errors import InputError
+from hive_model.files.puzzle import parse_puzzle
+from hive_model.spec.nodes import Node
 from hive_solver.verify.verification import verify_game
 
 

@@ -7,9 +7,9 @@ from command_line import ROOT
 from jsonschema import Draft202012Validator
 
 from hive_model import load_game
-from hive_model.errors import InputError
-from hive_solver.native.moves import NativeMoves
-from hive_solver.symbolic.lowering import Lowering
+from hive_model.core.errors import InputError
+from hive_solver.engines.native.moves import NativeMoves
+from hive_solver.sat.lowering import Lowering
 from hive_solver.verify.scenarios import FIELDS
 from hive_solver.verify.verification import verify_game
 

@@ -6,7 +6,7 @@ from command_line import ROOT, run, saved
 from toy_game import text
 
 from hive_model import load_game
-from hive_model.game import game_from_text
+from hive_model.files.game import game_from_text
 
 
 @pytest.fixture

@@ -6,16 +6,16 @@ import math
 import re
 from itertools import product
 
-from hive_model import build, limits
-from hive_model.board import Board, Routes, set_of
-from hive_model.errors import InputError
-from hive_model.ir import Expr, Sort
-from hive_model.nodes import Node
+from hive_model.core import build, limits
+from hive_model.core.board import Board, Routes, set_of
+from hive_model.core.errors import InputError
+from hive_model.core.ir import Expr, Sort
 from hive_model.spec.compiler import Scope
+from hive_model.spec.nodes import Node
 from hive_model.spec.values import Table, Value, as_fixed, as_list
 
 
-class Layout:
+class BoardPlan:
     """A board from its coordinates, with what is needed to pick regions by them."""
 
     def __init__(self, node: Node, scope: Scope) -> None:

@@ -11,12 +11,13 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hive_model import build, limits
-from hive_model.errors import InputError, nearest, quoted
-from hive_model.ir import Expr, Op, Sort
-from hive_model.nodes import Node
-from hive_model.rewrite import fresh_site, gather, select
-from hive_model.rules import Template
+from hive_model.core import build, limits
+from hive_model.core.errors import InputError, nearest, quoted
+from hive_model.core.ir import Expr, Op, Sort
+from hive_model.core.rewrite import fresh_site, gather, select
+from hive_model.core.rules import Template
+from hive_model.core.work import spend
+from hive_model.spec.nodes import Node
 from hive_model.spec.operators import combine, compare
 from hive_model.spec.syntax import Source, template_parts
 from hive_model.spec.values import (
@@ -35,7 +36,6 @@ from hive_model.spec.values import (
     describe,
     mismatch,
 )
-from hive_model.work import spend
 
 
 @dataclass(frozen=True)

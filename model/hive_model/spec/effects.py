@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Mapping
 
-from hive_model.errors import InputError, nearest, quoted
-from hive_model.ir import Expr
-from hive_model.nodes import Node
+from hive_model.core.errors import InputError, nearest, quoted
+from hive_model.core.ir import Expr
 from hive_model.spec.compiler import Compiler, Scope
+from hive_model.spec.nodes import Node
 from hive_model.spec.operators import combine
 from hive_model.spec.syntax import Source
 from hive_model.spec.values import Table, Value, as_condition, as_key, as_list, as_sort, choose, mismatch

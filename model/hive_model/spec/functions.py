@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import reduce
 
-from hive_model import build, limits
-from hive_model.board import Board, Path, Routes
-from hive_model.errors import InputError, nearest, quoted
-from hive_model.ir import Expr, Op
-from hive_model.rewrite import rebuild
+from hive_model.core import build, limits
+from hive_model.core.board import Board, Path, Routes
+from hive_model.core.errors import InputError, nearest, quoted
+from hive_model.core.ir import Expr, Op
+from hive_model.core.rewrite import rebuild
 from hive_model.spec.compiler import Effort
 from hive_model.spec.values import (
     Function,
@@ -42,7 +42,7 @@ def _as_choice(number: Expr) -> Expr:
 
 
 def general_functions(effort: Effort) -> dict[str, Value]:
-    """Those that need no board."""
+    """The built-in functions that need no board."""
 
     def over_all(join: Callable[..., Expr], check: Callable[[Value], Expr]) -> Function:
         return Function(lambda *values: join(*map(check, _flat(values, effort))))

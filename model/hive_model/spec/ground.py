@@ -6,18 +6,18 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
 
-from hive_model import build
-from hive_model.errors import InputError, Location
-from hive_model.interpreter import Interpreter
-from hive_model.ir import Expr, Op
-from hive_model.nodes import Node
-from hive_model.positions import settle
-from hive_model.rules import MOVER, UNDERWAY, OptionValue, Requirement, Rules, State
+from hive_model.core import build
+from hive_model.core.errors import InputError, Location
+from hive_model.core.interpreter import Interpreter
+from hive_model.core.ir import Expr, Op
+from hive_model.core.loading import settle
+from hive_model.core.rules import MOVER, UNDERWAY, OptionValue, Requirement, Rules, State
+from hive_model.core.work import metered
 from hive_model.spec.language import Language
 from hive_model.spec.moves import applies, ground_moves, requirements
+from hive_model.spec.nodes import Node
 from hive_model.spec.spec import Spec
 from hive_model.spec.turns import Turns, start_value
-from hive_model.work import metered
 
 
 def ground(spec: Spec, options: Mapping[str, OptionValue]) -> tuple[Rules, Language]:

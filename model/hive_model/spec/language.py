@@ -8,21 +8,21 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from hive_model import build, limits
-from hive_model.errors import InputError
-from hive_model.ir import Expr, Sort
-from hive_model.nodes import Node
-from hive_model.rewrite import on_board, substituter
-from hive_model.rules import MOVER, UNDERWAY, MoveKind, OptionValue, Template, Update, Variable
-from hive_model.spec.boards import Layout
+from hive_model.core import build, limits
+from hive_model.core.errors import InputError
+from hive_model.core.ir import Expr, Sort
+from hive_model.core.rewrite import on_board, substituter
+from hive_model.core.rules import MOVER, UNDERWAY, MoveKind, OptionValue, Template, Update, Variable
+from hive_model.core.work import metered
+from hive_model.spec.boards import BoardPlan
 from hive_model.spec.compiler import Definition, Effort, Scope
 from hive_model.spec.effects import run_effects
 from hive_model.spec.functions import Geometry, general_functions
 from hive_model.spec.loops import refuse_deep_loops
+from hive_model.spec.nodes import Node
 from hive_model.spec.spec import Spec
 from hive_model.spec.syntax import Source
 from hive_model.spec.values import Function, Table, Value, Word, as_name
-from hive_model.work import metered
 
 _SORTS = {"sites": Sort.SET, "site": Sort.SET, "count": Sort.INT, "flag": Sort.BOOL}
 _RESERVED = {"mover", "player", "underway", "can_play", "to_move", "true", "false", "nowhere", "turns", "won"}
@@ -33,7 +33,7 @@ class Language:
         self._effort = effort = Effort()
         chosen = Table({name: spec.options[name].in_language(value) for name, value in options.items()})
         self._scope = Scope({**general_functions(effort), "options": chosen}, {}, effort, {})
-        layout = Layout(spec.section("board"), self._scope)
+        layout = BoardPlan(spec.section("board"), self._scope)
         self.board = layout.board
         self._scope = self._scope.sharing(Geometry(self.board, layout.opposites).names())
         self.players = self._read_players(spec)
@@ -118,7 +118,7 @@ class Language:
         return on_board(expr, self.board.everywhere)
 
     def chosen_players(self, node: Node | None) -> list[int]:
-        """Those of a `by` field who are in this game; everybody without one."""
+        """The indices of the players that a `by` field names; all players if there is no such field."""
         names = (
             [word.choice(self._possible_players, "a player") for word in node.words()]
             if node
@@ -146,7 +146,7 @@ class Language:
         self._declare(parsed[1], node, Definition(params, source))
 
     def check_definitions(self) -> None:
-        """Those without parameters, used or not. The others are checked where they are called."""
+        """Type-check every definition without parameters. The others are checked where they are called."""
         scope = self.scope(0, player=self.player(0))
         for meaning in self._scope.shared.values():
             if isinstance(meaning, Definition) and not meaning.params:

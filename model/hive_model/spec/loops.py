@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from hive_model import build, limits
-from hive_model.errors import InputError
-from hive_model.ir import Expr, Op, walk
+from hive_model.core import build, limits
+from hive_model.core.errors import InputError
+from hive_model.core.ir import Expr, Op, walk
 
 
 def refuse_deep_loops(expr: Expr, everywhere: int) -> None:
-    """Judged by the worst position: every set as full as it can be."""
+    """Raise `InputError` if the loops take too many steps with every set full."""
     sites = everywhere.bit_count()
     costs: dict[Expr, int] = {}
 

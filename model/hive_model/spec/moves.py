@@ -6,13 +6,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hive_model import build, limits
-from hive_model.ir import Expr, Op, Sort
-from hive_model.nodes import Node
-from hive_model.rewrite import gather, on_board, select
-from hive_model.rules import UNDERWAY, MoveKind, Requirement
+from hive_model.core import build, limits
+from hive_model.core.ir import Expr, Op, Sort
+from hive_model.core.rewrite import gather, on_board, select
+from hive_model.core.rules import UNDERWAY, MoveKind, Requirement
 from hive_model.spec.compiler import Scope
 from hive_model.spec.language import Language, per_player
+from hive_model.spec.nodes import Node
 
 _NOTATION = re.compile(r"(?:[a-z0-9 +*=/.@-]|\{\w+\})+", re.ASCII)
 

@@ -6,9 +6,9 @@ import ast
 import operator
 from collections.abc import Callable
 
-from hive_model import build, limits
-from hive_model.errors import InputError
-from hive_model.ir import Expr, Op, Sort
+from hive_model.core import build, limits
+from hive_model.core.errors import InputError
+from hive_model.core.ir import Expr, Op, Sort
 from hive_model.spec.values import Value, as_fixed, as_number, as_set, same
 
 _FIXED_ARITHMETIC: dict[type, Callable[[int, int], int]] = {

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from hive_model import build, limits
-from hive_model.errors import InputError
-from hive_model.nodes import Node, prose
-from hive_model.rules import OptionValue
+from hive_model.core import build, limits
+from hive_model.core.errors import InputError
+from hive_model.core.rules import OptionValue
+from hive_model.spec.nodes import Node, prose
 from hive_model.spec.values import Value, Word
 
 

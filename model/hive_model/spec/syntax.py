@@ -8,9 +8,9 @@ import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 
-from hive_model import limits
-from hive_model.errors import InputError, Location
-from hive_model.nodes import Node
+from hive_model.core import limits
+from hive_model.core.errors import InputError, Location
+from hive_model.spec.nodes import Node
 
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212\u00a0", "''\"\"--- ")
 """What a word processor makes of quotes, minus signs and spaces."""

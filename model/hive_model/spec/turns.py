@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from hive_model import build
-from hive_model.ir import Expr, Sort
-from hive_model.nodes import Node
-from hive_model.rewrite import consequences, substituter
-from hive_model.rules import MOVER, UNDERWAY, Update
+from hive_model.core import build
+from hive_model.core.ir import Expr, Sort
+from hive_model.core.rewrite import consequences, substituter
+from hive_model.core.rules import MOVER, UNDERWAY, Update
 from hive_model.spec.language import Language
+from hive_model.spec.nodes import Node
 
 
 class Turns:

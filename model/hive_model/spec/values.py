@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from hive_model import build
-from hive_model.errors import InputError, nearest, quoted
-from hive_model.ir import Expr, Op, Sort
-from hive_model.work import spend
+from hive_model.core import build
+from hive_model.core.errors import InputError, nearest, quoted
+from hive_model.core.ir import Expr, Op, Sort
+from hive_model.core.work import spend
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ def choose(condition: Expr, then: Value, otherwise: Value) -> Value:
 
 
 def _alike(one: Value, other: Value) -> bool:
-    """As `==`, on the meter: lists can hold one another many times over."""
+    """Equality that counts against the limit on work, since nested lists can be huge."""
     spend(1)
     if one is not other and isinstance(one, tuple) and isinstance(other, tuple):
         return len(one) == len(other) and all(map(_alike, one, other))

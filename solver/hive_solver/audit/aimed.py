@@ -5,14 +5,16 @@ from __future__ import annotations
 import json
 from typing import NamedTuple
 
-from hive_model import build, limits
-from hive_model.game import Game
-from hive_model.ir import Op, Sort, walk
-from hive_model.rules import UNDERWAY, Move
-from hive_solver import cache
-from hive_solver.audit.case import Case
+from hive_model.core import build, limits
+from hive_model.core.ir import Op, Sort, walk
+from hive_model.core.rules import UNDERWAY, Move
+from hive_model.files.game import Game
+from hive_solver.audit.case import AuditCase
 from hive_solver.audit.targets import Target, targets_of
-from hive_solver.budget import Budget
+from hive_solver.runtime import cache
+from hive_solver.runtime.budget import Budget
+from hive_solver.sat.lowering import Lowering
+from hive_solver.sat.solver import Solver
 
 MOST_MOVES_BEFORE = 2
 FEW_PIECES = 6
@@ -21,7 +23,7 @@ _CONFLICTS = 4000
 
 
 class Aim(NamedTuple):
-    case: Case
+    case: AuditCase
     move: Move
     """The move that the target is about, next after the case's; perhaps an illegal one."""
 
@@ -45,12 +47,12 @@ def aimed_cases(game: Game, budget: Budget) -> list[Aim]:
     aims = []
     for state, listed in json.loads(bytes(kept)):
         *moves, last = (Move(kind, tuple(sites)) for kind, sites in listed)
-        aims.append(Aim(Case(game, (), (tuple(state),)).trying(moves), last))
+        aims.append(Aim(AuditCase(game, (), (tuple(state),)).after_legal(moves), last))
     return aims
 
 
 def _shared_out(game: Game) -> list[Target]:
-    """Where several players have one move, each of its rows of the coverage falls to one of them."""
+    """The targets, with those that several players share given to just one of them."""
     players: dict[tuple[str, str], list[int]] = {}
     for target in targets_of(game):
         players.setdefault((game.rules.kinds[target.kind].name, target.label), []).append(target.kind)
@@ -59,12 +61,9 @@ def _shared_out(game: Game) -> list[Target]:
 
 
 class _Finder:
-    """Any position, and `depth` moves of its first turn."""
+    """Solves for a position, and `depth` moves of its first turn, that meet a target."""
 
     def __init__(self, game: Game, depth: int, budget: Budget) -> None:
-        from hive_solver.symbolic.lowering import Lowering
-        from hive_solver.symbolic.solver import Solver
-
         self._game, self._budget, rules = game, budget, game.rules
         self._lowering = lowering = Lowering(rules)
         self._solver = solver = Solver(lowering.circuit, "z3", repeatable=True)
@@ -98,10 +97,10 @@ class _Finder:
         ]
         if not any(solver.attempt(self._budget, _CONFLICTS, *wanted, *more) for more in ([self._few], [])):
             return None
-        start, last = Case.at(self._game, self._first.read(solver.holds)), move.read(solver.holds)
+        start, last = AuditCase.at(self._game, self._first.read(solver.holds)), move.read(solver.holds)
         if start is None:
             return None
-        case = start.trying(step.read(solver.holds) for step in self._steps if solver.holds(step.made))
+        case = start.after_legal(step.read(solver.holds) for step in self._steps if solver.holds(step.made))
         replays = self._game.interpreter.evaluate(
             target.condition, case.state, dict(zip(kind.params, last.sites, strict=True))
         )

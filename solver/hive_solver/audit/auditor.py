@@ -8,18 +8,18 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from hive_model.errors import InputError
-from hive_model.game import Game
-from hive_model.puzzle import Puzzle
+from hive_model.core.errors import InputError
+from hive_model.files.game import Game
+from hive_model.files.puzzle import Puzzle
 from hive_solver.audit import claims
-from hive_solver.audit.case import Case, Record, answer_for
-from hive_solver.audit.compare import Difference, difference, malformed
+from hive_solver.audit.case import AuditCase, Record, answer_for
+from hive_solver.audit.compare import Mismatch, difference, malformed
 from hive_solver.audit.process import EngineFaultError, EngineProcess
 from hive_solver.audit.readings import Exchange, matching_reading
 from hive_solver.audit.shrink import shrunk, size
 from hive_solver.audit.sources import CASES, cases_of
 from hive_solver.audit.targets import Coverage
-from hive_solver.budget import Budget, LimitError
+from hive_solver.runtime.budget import Budget, LimitError
 
 Adapter = Callable[[dict[str, Any]], Mapping[str, Any]]
 PATIENCE_SECONDS = 5.0
@@ -31,7 +31,7 @@ READING_SECONDS = 8
 
 
 @dataclass
-class Finding:
+class AuditFinding:
     kind: str
     rule: str | None
     reason: str
@@ -48,7 +48,7 @@ class Finding:
 
 @dataclass
 class Audit:
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[AuditFinding] = field(default_factory=list)
     cases: int = 0
     claims: int = 0
     """The answers to "win in N" that were checked."""
@@ -105,13 +105,13 @@ class Auditor:
         self._game, self._budget, self._from_start, self._progress = game, budget, from_start, progress
         self._engine: Adapter = engine if callable(engine) else EngineProcess(engine, patience)
         self._audit, self._coverage = Audit(), Coverage(game)
-        self._right: list[Case] = []
+        self._right: list[AuditCase] = []
         self._exchanges: dict[bool, list[Exchange]] = {True: [], False: []}
-        self._failures: dict[tuple[str, str | None], list[Case]] = {}
+        self._failures: dict[tuple[str, str | None], list[AuditCase]] = {}
 
     def run(
         self,
-        cases: Iterable[Case],
+        cases: Iterable[AuditCase],
         after_a_finding: int = CASES_AFTER_A_FINDING,
         replayed: Puzzle | None = None,
     ) -> Audit:
@@ -149,14 +149,14 @@ class Auditor:
             for name, value in answer.items()
         }
 
-    def _examine(self, case: Case) -> tuple[Difference | None, Any]:
+    def _examine(self, case: AuditCase) -> tuple[Mismatch | None, Any]:
         try:
             got = self._ask(case.request())
         except EngineFaultError as fault:
-            return Difference(fault.kind, None, str(fault)), None
+            return Mismatch(fault.kind, None, str(fault)), None
         return difference(case, got), got
 
-    def _ask_all(self, cases: Iterator[Case], left: int) -> None:
+    def _ask_all(self, cases: Iterator[AuditCase], left: int) -> None:
         for case in cases:
             self._budget.check()
             self._audit.cases += 1
@@ -166,7 +166,7 @@ class Auditor:
             chatter = self._engine.chatter if isinstance(self._engine, EngineProcess) else None
             if chatter and got is not None and not self._has("chatter"):
                 reason = f"it wrote {chatter} on standard output; only answers go there"
-                self._note(case, Difference("chatter", None, reason), None)
+                self._note(case, Mismatch("chatter", None, reason), None)
             if not malformed(got):
                 self._exchanges[not found].append((case.request(), got))
             if not found:
@@ -184,12 +184,14 @@ class Auditor:
     def _has(self, kind: str) -> bool:
         return any(finding.kind == kind for finding in self._audit.findings)
 
-    def _note(self, case: Case, found: Difference, got: Any, cases: int = 1) -> None:
-        self._audit.findings.append(Finding(*found, case.request(), answer_for(case.position), got, cases))
+    def _note(self, case: AuditCase, found: Mismatch, got: Any, cases: int = 1) -> None:
+        self._audit.findings.append(
+            AuditFinding(*found, case.request(), answer_for(case.position), got, cases)
+        )
 
     def _explain(self, budget: Budget) -> None:
-        """Failures whose smallest forms break the same rule in the same way have one cause."""
-        smallest: dict[tuple[str, str | None], tuple[Case, Difference, Any]] = {}
+        """Shrink the failures, and report one finding for each rule and kind of mismatch."""
+        smallest: dict[tuple[str, str | None], tuple[AuditCase, Mismatch, Any]] = {}
         counts: dict[tuple[str, str | None], int] = {}
         for failures in sorted(self._failures.values(), key=len, reverse=True)[:_MOST_CAUSES]:
             case, found, got = min(self._shrink(failures, budget), key=lambda result: size(result[0]))
@@ -199,8 +201,8 @@ class Auditor:
         for cause, result in smallest.items():
             self._note(*result, counts[cause])
 
-    def _shrink(self, failures: list[Case], budget: Budget) -> Iterator[tuple[Case, Difference, Any]]:
-        def fails(case: Case) -> bool:
+    def _shrink(self, failures: list[AuditCase], budget: Budget) -> Iterator[tuple[AuditCase, Mismatch, Any]]:
+        def fails(case: AuditCase) -> bool:
             return self._examine(case)[0] is not None
 
         for number, failure in enumerate(sorted(failures, key=size)[:_SHRUNK_FOR_A_CAUSE]):
@@ -211,12 +213,12 @@ class Auditor:
             found, got = self._examine(case)
             yield (
                 case,
-                found or Difference("unstable", None, "it was wrong once, and right when asked again"),
+                found or Mismatch("unstable", None, "it was wrong once, and right when asked again"),
                 got,
             )
 
     def _check_claims(self, replayed: Puzzle | None) -> None:
-        """An engine that ignores `win_in`, or chokes on it, simply makes no claims."""
+        """Check the engine's answers to "win in N". One that ignores or rejects `win_in` is not faulted."""
         if not self._right or (replayed and replayed.win_in is None):
             return
         first = self._right[0]
@@ -229,7 +231,7 @@ class Auditor:
                     else claims.questions(self._right, self._budget)
                 )
 
-    def _put_claims(self, questions: Iterable[claims.Question]) -> None:
+    def _put_claims(self, questions: Iterable[claims.WinClaim]) -> None:
         for case, puzzle, truth in questions:
             self._budget.check()
             self._progress("checking its wins in N")
@@ -239,10 +241,10 @@ class Auditor:
                 got = self._ask(request)
             except EngineFaultError as fault:
                 self._audit.findings.append(
-                    Finding(fault.kind, "win-in", str(fault), request, expected, None)
+                    AuditFinding(fault.kind, "win-in", str(fault), request, expected, None)
                 )
                 return
             self._audit.claims += 1
             if isinstance(got, dict) and (reason := claims.false_claim(puzzle, truth, got, self._budget)):
-                self._audit.findings.append(Finding("claim", "win-in", reason, request, expected, got))
+                self._audit.findings.append(AuditFinding("claim", "win-in", reason, request, expected, got))
                 return

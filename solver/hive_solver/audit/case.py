@@ -4,37 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from random import Random
 from typing import Any
 
-from hive_model.game import Game, Position
-from hive_model.ir import Sort
-from hive_model.positions import unfinished, write_position
-from hive_model.puzzle import Puzzle
-from hive_model.rules import UNDERWAY, Move, State
+from hive_model.core.ir import Sort
+from hive_model.core.loading import unfinished
+from hive_model.core.rules import UNDERWAY, Move, State
+from hive_model.files.game import Game, Position
+from hive_model.files.positions import write_position
+from hive_model.files.puzzle import Puzzle
+from hive_solver.positions.edits import Edit, applied
+from hive_solver.positions.playouts import Policy, playout
 
 Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Case:
+class AuditCase:
     game: Game
     moves: tuple[Move, ...]
     states: tuple[State, ...]
     """The position, and the state after each move."""
 
     @classmethod
-    def at(cls, game: Game, written: State) -> Case | None:
+    def at(cls, game: Game, written: State) -> AuditCase | None:
         """None unless the spec accepts the stored part of this state as an unfinished game."""
         state = unfinished(game.interpreter, written)
         return None if state is None else cls(game, (), (state,))
 
     @classmethod
-    def opening(cls, game: Game) -> Case:
+    def opening(cls, game: Game) -> AuditCase:
         return cls(game, (), (game.rules.start,))
 
     @classmethod
-    def of(cls, puzzle: Puzzle) -> Case:
+    def of(cls, puzzle: Puzzle) -> AuditCase:
         case = cls(puzzle.game, (), (puzzle.setup.state,))
         for text in puzzle.moves:
             case = case.then(case.position.parse_move(text))
@@ -55,51 +57,42 @@ class Case:
             value.bit_count() for variable, value in pairs if variable.sort is Sort.SET and variable.stored
         )
 
-    def then(self, move: Move) -> Case:
-        return Case(
+    def then(self, move: Move) -> AuditCase:
+        return AuditCase(
             self.game, (*self.moves, move), (*self.states, self.game.interpreter.play(self.state, move))
         )
 
-    def trying(self, moves: Iterable[Move]) -> Case:
-        """On by those of the moves that are legal when their time comes."""
+    def after_legal(self, moves: Iterable[Move]) -> AuditCase:
+        """Play the moves in order, skipping any that is illegal."""
         case = self
         for move in moves:
             case = case.then(move) if self.game.interpreter.is_legal(case.state, move) else case
         return case
 
-    def first(self, moves: int) -> Case:
-        return Case(self.game, self.moves[:moves], self.states[: moves + 1])
+    def first(self, moves: int) -> AuditCase:
+        return AuditCase(self.game, self.moves[:moves], self.states[: moves + 1])
 
-    def prefixes(self) -> Iterator[Case]:
+    def prefixes(self) -> Iterator[AuditCase]:
         return map(self.first, range(len(self.states)))
 
-    def rebased(self, most_turn_starts: int = 1) -> Case:
-        """From one of the last turn starts on, so that the request stays short."""
+    def rebased(self, most_turn_starts: int = 1) -> AuditCase:
+        """The same case, begun at one of the last turn starts so that the request stays short."""
         starts = [i for i, state in enumerate(self.states[:-1]) if not state[UNDERWAY]][-most_turn_starts:]
-        base = Case.at(self.game, self.states[starts[0]]) if starts and starts[0] else None
+        base = AuditCase.at(self.game, self.states[starts[0]]) if starts and starts[0] else None
         if base is None or base.state != self.states[starts[0]]:
             return self
-        return Case(self.game, self.moves[starts[0] :], self.states[starts[0] :])
+        return AuditCase(self.game, self.moves[starts[0] :], self.states[starts[0] :])
 
-    def onward(self, random: Random, lively: float = 0.5) -> Case | None:
-        """One random move on, of any kind alike. With the chance `lively` it goes where things are."""
-        moves = self.game.interpreter.legal_moves(self.state)
-        if not moves:
-            return None
-        kind = random.choice(sorted({move.kind for move in moves}))
-        moves = [move for move in moves if move.kind == kind]
-        if moves[0].sites and random.random() < lively:
-            taken = sum({1 << move.sites[-1] for move in moves}) & self.occupied()
-            if not taken or random.random() < 0.3:
-                taken = self.game.rules.board.neighbours.reach(self.occupied(), 0)
-            moves = [move for move in moves if taken >> move.sites[-1] & 1] or moves
-        return self.then(random.choice(moves))
+    def edited(self, edit: Edit) -> AuditCase | None:
+        """The first position with these changes, and no moves."""
+        return AuditCase.at(self.game, applied(self.states[0], edit))
 
-    def occupied(self) -> int:
-        found = 0
-        for variable, value in zip(self.game.rules.variables, self.state, strict=True):
-            found |= value if variable.stored and variable.sort is Sort.SET else 0
-        return found
+    def continued(self, policy: Policy, most_moves: int) -> Iterator[AuditCase]:
+        """Yield the case after each move of a playout."""
+        case = self
+        for move, state in playout(self.game.interpreter, self.state, policy, most_moves):
+            case = AuditCase(self.game, (*case.moves, move), (*case.states, state))
+            yield case
 
     def request(self) -> Record:
         rules = self.game.rules

@@ -6,16 +6,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from hive_model.errors import InputError, quoted
-from hive_model.game import Position
-from hive_model.ir import Sort
-from hive_model.nodes import match_name
-from hive_model.rules import Move
-from hive_solver.audit.case import Case, Record, answer_for
+from hive_model.core.errors import InputError, quoted
+from hive_model.core.ir import Sort
+from hive_model.core.rules import Move
+from hive_model.files.game import Position
+from hive_model.spec.nodes import match_name
+from hive_solver.audit.case import AuditCase, Record, answer_for
 from hive_solver.audit.targets import named_wins
 
 
-class Difference(NamedTuple):
+class Mismatch(NamedTuple):
     kind: str
     rule: str | None
     reason: str
@@ -35,7 +35,7 @@ def malformed(got: Any) -> str | None:
 
 
 def agrees(position: Position, got: Record) -> bool:
-    """For an answer that is not malformed."""
+    """Whether a well-formed answer matches the interpreter's."""
     return (
         "moves" in got
         and (got["to_move"], got["winner"]) == (position.to_move, position.winner)
@@ -44,40 +44,40 @@ def agrees(position: Position, got: Record) -> bool:
     )
 
 
-def difference(case: Case, got: Record) -> Difference | None:
+def difference(case: AuditCase, got: Record) -> Mismatch | None:
     if fault := malformed(got):
-        return Difference("malformed", None, fault)
+        return Mismatch("malformed", None, fault)
     position, game = case.position, case.game
     if agrees(position, got):
         return None
     if "moves" not in got:
         last_rule = game.rules.kinds[case.moves[-1].kind].name if case.moves else None
-        return Difference("refusal", last_rule, f"it refuses a valid request: {quoted(got['error'])}")
+        return Mismatch("refusal", last_rule, f"it refuses a valid request: {quoted(got['error'])}")
     expected = answer_for(position)
     when = f"after {game.rules.notation(case.moves[-1])}" if case.moves else "as the position is read"
     if got["winner"] != position.winner:
         reason = (
             f"{when}, {position.winner or 'nobody'} has won, but the engine says {got['winner'] or 'nobody'}"
         )
-        return Difference("winner", _win_concerned(case, got["winner"]), reason)
+        return Mismatch("winner", _win_concerned(case, got["winner"]), reason)
     if got["to_move"] != position.to_move:
-        return Difference("turn", "turns", f"{when}, {position.to_move} is to move, not {got['to_move']}")
+        return Mismatch("turn", "turns", f"{when}, {position.to_move} is to move, not {got['to_move']}")
     for path, ours, theirs in _wrong_fields(expected["position"], got.get("position")):
         reason = f"{when}, {'.'.join(path)} is {ours}, not {theirs}"
-        return Difference("position", _effect_concerned(case, path[-1]), reason)
+        return Mismatch("position", _effect_concerned(case, path[-1]), reason)
     for move in sorted(set(got["moves"]) - set(position.legal_moves)):
         return _not_legal(position, move)
     for move in sorted(set(position.legal_moves) - set(got["moves"])):
         return _not_listed(case, position.parse_move(move))
     twice = Counter[str](got["moves"]).most_common(1)[0][0]
     rule = game.rules.kinds[position.parse_move(twice).kind].name
-    return Difference("repeated-move", rule, f"{twice} is listed twice, but it is one move")
+    return Mismatch("repeated-move", rule, f"{twice} is listed twice, but it is one move")
 
 
 def _wrong_fields(
     ours: Any, theirs: Any, path: tuple[str, ...] = ()
 ) -> Iterator[tuple[tuple[str, ...], Any, Any]]:
-    """Fields that the engine leaves out are not held against it."""
+    """Yield the path and both values of each field that differs. Missing fields are ignored."""
     if not path and not (ours and theirs):
         return
     if isinstance(ours, dict) and isinstance(theirs, dict):
@@ -88,7 +88,7 @@ def _wrong_fields(
         yield path, ours, theirs
 
 
-def _win_concerned(case: Case, claimed: str | None) -> str:
+def _win_concerned(case: AuditCase, claimed: str | None) -> str:
     game, winner = case.game, case.position.winner
     own = {
         name: holds for (name, p), holds in named_wins(game).items() if game.players[p] == (winner or claimed)
@@ -99,7 +99,7 @@ def _win_concerned(case: Case, claimed: str | None) -> str:
     return next(iter(met or touched or own), "wins")
 
 
-def _effect_concerned(case: Case, field: str) -> str:
+def _effect_concerned(case: AuditCase, field: str) -> str:
     """The latest move of the turn whose effects set that field."""
     rules = case.game.rules
     kinds = [rules.kinds[move.kind] for move in reversed(case.rebased().moves)]
@@ -107,19 +107,19 @@ def _effect_concerned(case: Case, field: str) -> str:
     return next((kind.name for kind in setting or kinds), "position")
 
 
-def _not_legal(position: Position, move: str) -> Difference:
+def _not_legal(position: Position, move: str) -> Mismatch:
     try:
         violation = position.why_illegal(move)
     except InputError as error:
-        return Difference("notation", None, str(error))
+        return Mismatch("notation", None, str(error))
     if violation is None:
         proper = position.game.rules.notation(position.parse_move(move))
-        return Difference("notation", None, f"{quoted(move)} must be written {proper}")
-    return Difference("illegal-move", violation.rule, f"it allows {move}, but {violation.reason}")
+        return Mismatch("notation", None, f"{quoted(move)} must be written {proper}")
+    return Mismatch("illegal-move", violation.rule, f"it allows {move}, but {violation.reason}")
 
 
-def _not_listed(case: Case, move: Move) -> Difference:
-    """A legal move breaks no rule, so the one named is the one that most moves like it break alone."""
+def _not_listed(case: AuditCase, move: Move) -> Mismatch:
+    """Report a missing legal move, and blame the rule that alone forbids most similar moves."""
     game, kind = case.game, case.game.rules.kinds[move.kind]
     sets = [
         value
@@ -136,15 +136,15 @@ def _not_listed(case: Case, move: Move) -> Difference:
         if len(broken := game.interpreter.broken(other, move)) == 1:
             blame[broken[0].name] += 2000
     rule = blame.most_common(1)[0][0] if blame else next((need.name for need in kind.requirements), kind.name)
-    return Difference(
+    return Mismatch(
         "missing-move",
         rule,
         f"it leaves out {game.rules.notation(move)}, which meets {rule} and every other rule",
     )
 
 
-def _one_change_away(case: Case) -> Iterator[tuple[int, ...]]:
-    """With one count a step lower or higher: the place of an off-by-one."""
+def _one_change_away(case: AuditCase) -> Iterator[tuple[int, ...]]:
+    """Yield the state with one count a step lower or higher, to locate an off-by-one error."""
     for index, variable in enumerate(case.game.rules.variables):
         if variable.type == "count" and variable.stored:
             for value in (case.state[index] - 1, case.state[index] + 1):

@@ -12,7 +12,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from hive_model.errors import InputError, quoted
+from hive_model.core.errors import InputError, quoted
 from hive_solver.audit.case import Record
 
 SECONDS_TO_START = 10

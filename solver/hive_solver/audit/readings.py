@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from hive_model.errors import InputError
-from hive_model.game import Game, game_of
+from hive_model.core.errors import InputError
+from hive_model.files.game import Game, game_of
 from hive_solver.audit.case import Record
 from hive_solver.audit.compare import agrees
-from hive_solver.budget import Budget
+from hive_solver.runtime.budget import Budget
 
 Exchange = tuple[Record, Record]
 """A request and the engine's answer."""

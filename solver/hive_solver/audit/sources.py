@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, count, islice, zip_longest
 from random import Random
 from typing import Any
 
-from hive_model.board import members
-from hive_model.game import Game
-from hive_model.ir import Op, Sort, walk
-from hive_model.rules import MOVER, UNDERWAY, Move, State
+from hive_model.core.board import members
+from hive_model.core.ir import Op, Sort, walk
+from hive_model.core.rules import MOVER, UNDERWAY, Move, State
+from hive_model.files.game import Game
 from hive_solver.audit.aimed import Aim, aimed_cases
-from hive_solver.audit.case import Case
+from hive_solver.audit.case import AuditCase
 from hive_solver.audit.variations import changed_a_little, walled_in
-from hive_solver.budget import Budget
-from hive_solver.cache import cache_folder
-from hive_solver.symmetry import board_symmetries, permuted, permuted_move
+from hive_solver.positions.edits import occupied
+from hive_solver.positions.symmetry import board_symmetries, permuted, permuted_move
+from hive_solver.runtime.budget import Budget
+from hive_solver.runtime.cache import cache_folder
 
 SOURCES = ("aimed", "composed", "played")
 CASES = 6000
@@ -26,15 +28,17 @@ _MOST_REPEATS = 2000
 """In a row; a tiny game runs out of cases."""
 
 
-def cases_of(game: Game, seed: int, cases: int | None, from_start: bool, budget: Budget) -> Iterator[Case]:
+def cases_of(
+    game: Game, seed: int, cases: int | None, from_start: bool, budget: Budget
+) -> Iterator[AuditCase]:
     sources = ("played",) if from_start else SOURCES
     return islice(drawn_from(sources, game, seed, from_start, budget), cases or CASES)
 
 
 def drawn_from(
     sources: Sequence[str], game: Game, seed: int, from_start: bool, budget: Budget
-) -> Iterator[Case]:
-    """Without end or repeats, from each source in turn. The same seed gives the same cases."""
+) -> Iterator[AuditCase]:
+    """Yield distinct cases from each source in turn. The same seed gives the same cases."""
     streams = {
         "aimed": lambda: _around_aims(game, Random(seed), budget),
         "composed": lambda: _composed(game, seed),
@@ -50,39 +54,42 @@ def drawn_from(
             return
 
 
-def _played(game: Game, random: Random, from_start: bool) -> Iterator[Case]:
+def _lively_move(game: Game, random: Random, lively: float, state: State, moves: list[Move]) -> Move:
+    """A random move, each kind being as likely. With the chance `lively` it goes on or beside a thing."""
+    kind = random.choice(sorted({move.kind for move in moves}))
+    moves = [move for move in moves if move.kind == kind]
+    if moves[0].sites and random.random() < lively:
+        taken = sum({1 << move.sites[-1] for move in moves}) & occupied(game, state)
+        if not taken or random.random() < 0.3:
+            taken = game.rules.board.neighbours.reach(occupied(game, state), 0)
+        moves = [move for move in moves if taken >> move.sites[-1] & 1] or moves
+    return random.choice(moves)
+
+
+def _played(game: Game, random: Random, from_start: bool) -> Iterator[AuditCase]:
+    def policy(state: State, moves: list[Move]) -> Move:
+        # Long turns are the ones that get somewhere, so an end of turn is mostly drawn again.
+        for _ in range(3 if eager and game.rules.has_long_turns else 1):
+            move = _lively_move(game, random, lively, state, moves)
+            if not game.interpreter.step(state, move).ended_turn:
+                break
+        return move
+
     while True:
-        case: Case | None = Case.opening(game)
-        lively, eager = random.random(), random.random() < 0.7
-        while case and len(case.moves) < _LONGEST_GAME:
+        lively, eager, opening = random.random(), random.random() < 0.7, AuditCase.opening(game)
+        for case in islice(chain([opening], opening.continued(policy, _LONGEST_GAME)), _LONGEST_GAME):
             yield case if from_start or len(case.moves) < 6 else case.rebased(2)
-            # Long turns are the ones that get somewhere, so an end of turn is mostly drawn again.
-            tries = (
-                case.onward(random, lively) for _ in range(3 if eager and game.rules.has_long_turns else 1)
-            )
-            case = _longest_turn(tries)
 
 
-def _longest_turn(tries: Iterable[Case | None]) -> Case | None:
-    last = None
-    for last in tries:
-        if last is None or last.state[UNDERWAY]:
-            break
-    return last
-
-
-def _played_on(case: Case, random: Random, turns: int) -> Iterator[Case]:
-    """Up to the end of a turn, since only there can an engine show its position."""
-    following: Case | None = case
-    for _ in range(10):
-        if following is None or not turns:
+def _played_on(case: AuditCase, random: Random, turns: int) -> Iterator[AuditCase]:
+    """Play on for so many turns, since only at a turn's end can an engine show its position."""
+    for following in case.continued(partial(_lively_move, case.game, random, 0.8), 10 if turns else 0):
+        yield following
+        if not (turns := turns - (not following.state[UNDERWAY])):
             return
-        if following := following.onward(random, 0.8):
-            turns -= not following.state[UNDERWAY]
-            yield following
 
 
-def _around_aims(game: Game, random: Random, budget: Budget) -> Iterator[Case]:
+def _around_aims(game: Game, random: Random, budget: Budget) -> Iterator[AuditCase]:
     aims = aimed_cases(game, budget)
     walled = (
         case
@@ -96,15 +103,15 @@ def _around_aims(game: Game, random: Random, budget: Budget) -> Iterator[Case]:
                 _varied(aim, random) if round_ else (aim.case.first(0), [*aim.case.moves, aim.move])
             )
             if start:
-                case = start.trying(moves)
+                case = start.after_legal(moves)
                 yield from case.prefixes()
                 yield from _played_on(case, random, case.state[UNDERWAY] + random.choice((0, 0, 1, 2)))
 
 
-def _varied(aim: Aim, random: Random) -> tuple[Case | None, list[Move]]:
+def _varied(aim: Aim, random: Random) -> tuple[AuditCase | None, list[Move]]:
     """A mirror image with a few small changes, so that rules are seen just met and just broken."""
     game, mapping = aim.case.game, random.choice(board_symmetries(aim.case.game.rules.board))
-    start = Case.at(game, permuted(game.rules, aim.case.states[0], mapping))
+    start = AuditCase.at(game, permuted(game.rules, aim.case.states[0], mapping))
     moves = [permuted_move(move, mapping) for move in (*aim.case.moves, aim.move)]
     for _ in range(random.choice((0, 1, 1, 2, 3, 5)) if start else 0):
         assert start
@@ -112,10 +119,12 @@ def _varied(aim: Aim, random: Random) -> tuple[Case | None, list[Move]]:
     return start, moves
 
 
-def _composed(game: Game, seed: int) -> Iterator[Case]:
+def _composed(game: Game, seed: int) -> Iterator[AuditCase]:
     random = Random(seed)
     for batch in count():
-        starts = [case for state in _drawn(game, seed * 100_003 + batch) if (case := Case.at(game, state))]
+        starts = [
+            case for state in _drawn(game, seed * 100_003 + batch) if (case := AuditCase.at(game, state))
+        ]
         if not starts:
             return
         for start in starts:

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from hive_model import build
-from hive_model.build import and_, not_, or_
-from hive_model.game import Game
-from hive_model.ir import Expr, Op, walk
-from hive_model.rewrite import consequences, substituter
-from hive_model.rules import MOVER, UNDERWAY, MoveKind
+from hive_model.core import build
+from hive_model.core.build import and_, not_, or_
+from hive_model.core.ir import Expr, Op, walk
+from hive_model.core.rewrite import consequences, substituter
+from hive_model.core.rules import MOVER, UNDERWAY, MoveKind
+from hive_model.files.game import Game
 from hive_model.spec.moves import applies, solve_for_sites
-from hive_solver.audit.case import Case
+from hive_solver.audit.case import AuditCase
 
 ENOUGH = 10
 """Coverage stops counting here."""
@@ -118,9 +118,9 @@ class Coverage:
             if not target.is_played
         ]
 
-    def note(self, case: Case) -> None:
+    def note(self, case: AuditCase) -> None:
         interpreter, kinds, met = self._game.interpreter, self._game.rules.kinds, set()
-        if interpreter.winner(case.state) is None:
+        if not interpreter.is_finished(case.state):
             for target, somewhere in self._unlisted:
                 is_open = (
                     self.counts[target.label] < ENOUGH and kinds[target.kind].player == case.state[MOVER]

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from random import Random
 
-from hive_model.board import members
-from hive_model.rules import MOVER
-from hive_solver.audit.case import Case
-from hive_solver.compose.edits import random_edit
+from hive_model.core.board import members
+from hive_model.core.rules import MOVER
+from hive_solver.audit.case import AuditCase
+from hive_solver.positions.edits import occupied, random_edit
 
 
-def changed_a_little(case: Case, random: Random) -> Case:
-    """Another flag, mover, count or thing; or something walled in."""
+def changed_a_little(case: AuditCase, random: Random) -> AuditCase:
+    """The case with one flag, mover, count or piece changed, or with a piece walled in."""
     rules, chance = case.game.rules, random.random()
     flags = [index for index, v in enumerate(rules.variables) if v.stored and v.type == "flag"]
     walls = _sets(case, "sites")
@@ -22,14 +22,16 @@ def changed_a_little(case: Case, random: Random) -> Case:
         edit: Mapping[int, int] = {flag: 1 - case.state[flag]}
     elif chance < 0.15:
         edit = {MOVER: random.randrange(len(rules.players))}
-    elif chance < 0.3 and walls and case.occupied():
-        edit = _wall(case, random.choice(list(members(case.occupied()))), random.choice(walls))
+    elif chance < 0.3 and walls and occupied(case.game, case.state):
+        edit = _wall(
+            case, random.choice(list(members(occupied(case.game, case.state)))), random.choice(walls)
+        )
     else:
         edit = random_edit(case.game, case.state, random)
-    return _edited(case, edit) or case
+    return case.edited(edit) or case
 
 
-def walled_in(bases: Sequence[Case]) -> Iterator[Case]:
+def walled_in(bases: Sequence[AuditCase]) -> Iterator[AuditCase]:
     """Each kind of thing inside a wall of each kind, for each mover, which chance would never build."""
     by_mover = {base.state[MOVER]: base for base in sorted(bases, key=lambda base: -base.pieces)}
     if not bases:
@@ -46,19 +48,15 @@ def walled_in(bases: Sequence[Case]) -> Iterator[Case]:
     ):
         edit = {index: value & ~(1 << site) for index, value in _wall(base, site, wall).items()}
         edit[thing] = 1 << site | (edit[thing] if rules.variables[thing].type == "sites" else 0)
-        if case := _edited(base, edit | stocked) or _edited(base, edit):
+        if case := base.edited(edit | stocked) or base.edited(edit):
             yield case
 
 
-def _sets(case: Case, *types: str) -> list[int]:
+def _sets(case: AuditCase, *types: str) -> list[int]:
     return [index for index, v in enumerate(case.game.rules.variables) if v.stored and v.type in types]
 
 
-def _wall(case: Case, site: int, wall: int) -> dict[int, int]:
+def _wall(case: AuditCase, site: int, wall: int) -> dict[int, int]:
     around = case.game.rules.board.neighbours.reach(1 << site, 0)
     cleared = {index: case.state[index] & ~around for index in _sets(case, "site", "sites")}
     return cleared | {wall: case.state[wall] | around}
-
-
-def _edited(case: Case, edit: Mapping[int, int]) -> Case | None:
-    return Case.at(case.game, tuple(edit.get(index, value) for index, value in enumerate(case.state)))

@@ -8,8 +8,8 @@ _INTERRUPTED = 130
 
 def run() -> int:
     try:
-        from hive_solver.background import drop_at_exit
         from hive_solver.cli.main import main
+        from hive_solver.runtime.threads import drop_at_exit
 
         code = main()
         drop_at_exit(code)

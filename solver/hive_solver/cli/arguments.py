@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from hive_model.errors import InputError
+from hive_model.core.errors import InputError
 
 if TYPE_CHECKING:
-    from hive_model.puzzle import Puzzle
+    from hive_model.files.puzzle import Puzzle
 
 SECONDS_FOR_A_PROOF = 60.0
 
@@ -74,7 +74,7 @@ def pairs(settings: Iterable[str] | None, flag: str = "--option") -> dict[str, s
 
 def puzzles_in(files: Iterable[Path]) -> Iterator[Puzzle | InputError]:
     """Every puzzle of every file, in order, with an error in the place of each that cannot be read."""
-    from hive_model.puzzle import read_puzzles
+    from hive_model.files.puzzle import read_puzzles
 
     for file in files:
         try:

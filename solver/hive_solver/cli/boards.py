@@ -6,8 +6,8 @@ import shutil
 import textwrap
 from collections.abc import Sequence
 
-from hive_model.game import Position
-from hive_model.puzzle import Puzzle
+from hive_model.files.game import Position
+from hive_model.files.puzzle import Puzzle
 from hive_solver.cli.output import say
 from hive_solver.render import scene, text
 

@@ -11,12 +11,12 @@ from typing import Annotated
 
 import typer
 
-from hive_model.errors import InputError
-from hive_solver.budget import LimitError
+from hive_model.core.errors import InputError
 from hive_solver.cli import commands
 from hive_solver.cli.commands import SUMMARIES
 from hive_solver.cli.output import ClosedPipeError, complain, prepare_streams, say
 from hive_solver.cli.status import Code
+from hive_solver.runtime.budget import LimitError
 
 PROGRAM = "hive-solve"
 COMPLETING = "_HIVE_SOLVE_COMPLETE"

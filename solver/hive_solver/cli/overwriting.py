@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from hive_model.documents import read_documents
-from hive_model.errors import InputError
-from hive_model.nodes import match_name
+from hive_model.core.errors import InputError
+from hive_model.files.documents import read_documents
+from hive_model.spec.nodes import match_name
 
 _READABLE = (".yaml", ".yml", ".json", ".jsonl")
 _FOREIGN_FIELDS = {"other": ["board", "game"], "positions": ["board", "win_in"], "puzzles": ["board"]}

@@ -1,18 +1,21 @@
-"""Progress on standard error: one line that is rewritten on a terminal, and a line now and then elsewhere."""
+"""Progress on standard error: Rich's live line on a terminal, and a line now and then elsewhere."""
 
 from __future__ import annotations
 
-import shutil
 import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
-from hive_solver.cli.output import harmless
+from hive_solver.cli.output import ClosedPipeError, console, harmless, remark
+
+if TYPE_CHECKING:
+    from rich.live import Live
 
 QUIET_SECONDS = 0.7
-"""Work that ends sooner shows nothing."""
+"""Work that ends sooner shows nothing, and does not wait for Rich to be imported."""
 LOG_SECONDS = 10.0
 """The time between lines when standard error is not a terminal."""
 
@@ -26,12 +29,9 @@ class Progress:
     """Use as `with Progress("Solving") as progress`, and print results inside `progress.hidden()`."""
 
     def __init__(self, doing: str) -> None:
-        self._doing = doing
-        self._began = time.monotonic()
-        self._terminal = sys.stderr.isatty()
-        self._drawn = 0
-        self._lock = threading.Lock()
-        self._done = threading.Event()
+        self._doing, self._began = doing, time.monotonic()
+        self._live: Live | None = None
+        self._lock, self._done = threading.Lock(), threading.Event()
         self._thread = threading.Thread(target=self._tick, daemon=True)
 
     def __enter__(self) -> Progress:
@@ -40,8 +40,8 @@ class Progress:
 
     def __exit__(self, *_: object) -> None:
         self._done.set()
-        self._thread.join()
-        self._erase()
+        with self.hidden():
+            pass
 
     @property
     def elapsed(self) -> float:
@@ -53,29 +53,30 @@ class Progress:
     @contextmanager
     def hidden(self) -> Iterator[None]:
         with self._lock:
-            self._erase()
+            if self._live:
+                self._live.stop()
             yield
 
     def _tick(self) -> None:
-        pause = QUIET_SECONDS if self._terminal else LOG_SECONDS
+        terminal = sys.stderr.isatty()
+        pause = QUIET_SECONDS if terminal else LOG_SECONDS
         while not self._done.wait(pause):
-            line = f"[{clock(self.elapsed)}] {harmless(self._doing)}"
-            with self._lock:
-                if self._terminal:
-                    line = line[: shutil.get_terminal_size().columns - 1]
-                    self._write("\r" + line.ljust(self._drawn))
-                    self._drawn, pause = len(line), 0.2
-                else:
-                    self._write(line + "\n")
+            # Progress that cannot be shown must not end the work.
+            with self._lock, suppress(OSError, ValueError, ClosedPipeError):
+                if not self._done.is_set():
+                    (self._draw if terminal else remark)(f"[{clock(self.elapsed)}] {harmless(self._doing)}")
+            pause = 0.2 if terminal else pause
 
-    def _erase(self) -> None:
-        if self._drawn:
-            self._write("\r" + " " * self._drawn + "\r")
-            self._drawn = 0
+    def _draw(self, line: str) -> None:
+        from rich.live import Live
+        from rich.text import Text
 
-    @staticmethod
-    def _write(text: str) -> None:
-        # Progress that cannot be shown must not end the work.
-        with suppress(OSError, ValueError):
-            sys.stderr.write(text)
-            sys.stderr.flush()
+        self._live = self._live or Live(
+            console=console(sys.stderr),
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        self._live.start()
+        self._live.update(Text(line, no_wrap=True, overflow="ellipsis"), refresh=True)

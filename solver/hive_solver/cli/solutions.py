@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from hive_model.puzzle import Puzzle
+from hive_model.files.puzzle import Puzzle
+from hive_solver.analysis.report import Defence, Report
+from hive_solver.analysis.solution import Solution
 from hive_solver.cli.boards import show_board, show_heading, show_list, turn_text
 from hive_solver.cli.output import Part, plural, say
 from hive_solver.render import lines
-from hive_solver.solve.report import Defence, Report
-from hive_solver.solve.solution import Solution
 
 BRIEF_VARIATIONS = 8
 BRIEF_DEFENCES = 6

@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hive_model.puzzle import Puzzle
-from hive_solver.budget import Budget
+from hive_model.files.puzzle import Puzzle
+from hive_solver.analysis.batch import Settings
+from hive_solver.analysis.report import Report, report
+from hive_solver.analysis.session import Session
+from hive_solver.analysis.solution import Solution
 from hive_solver.cli.output import complain, emit, say
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.solutions import show_solution
 from hive_solver.cli.status import Code, Status
-from hive_solver.solve.engines import make_engine
-from hive_solver.solve.report import Report, report
-from hive_solver.solve.solution import Solution
+from hive_solver.runtime.budget import Budget
 
 if TYPE_CHECKING:
-    from hive_solver.page.sheet import Sheet
+    from hive_solver.booklet.sheet import Sheet
 
 DEFENCES_SECONDS = 2.0
 """The most spent on listing defences that nobody asked for."""
@@ -31,14 +32,11 @@ def _cut_short(solution: Solution) -> bool:
 @dataclass
 class Run:
     progress: Progress
-    engine: str
-    timeout: float | None
-    all_keys: bool
+    settings: Settings
     full_report: bool
     proof: Path | None
     html: bool
     cross_check: bool
-    plan: Path | None
     as_json: bool
     status: Status = field(default_factory=Status)
     sheets: list[Sheet] = field(default_factory=list)
@@ -49,12 +47,12 @@ class Run:
     def tally(self) -> str:
         return f"{self.done} done, " if self.done else ""
 
-    def finish(self, puzzle: Puzzle, solution: Solution) -> None:
+    def finish(self, puzzle: Puzzle, solution: Solution, session: Session) -> None:
         record, studied = solution.to_dict(), None
         faults = [("unexpected", miss) for miss in solution.misses(puzzle)]
         notes: list[str] = []
         with self.status.about(puzzle):
-            studied = self._report(puzzle, solution)
+            studied = self._report(puzzle, solution, session)
             if studied and self.full_report:
                 record["report"] = studied.to_dict()
         if self.cross_check:
@@ -62,10 +60,10 @@ class Run:
                 faults += self._cross_check(puzzle, record, notes)
         if self.proof and solution.verdict != "unknown":
             with self.status.about(puzzle):
-                self._prove(puzzle, solution, self.proof, record, notes)
+                self._prove(puzzle, solution, session, self.proof, record, notes)
         if self.html:
             with self.status.about(puzzle):
-                self._add_sheet(puzzle, solution, notes)
+                self._add_sheet(puzzle, solution, session, notes)
         with self.progress.hidden():
             if self.as_json:
                 emit(record)
@@ -80,14 +78,14 @@ class Run:
         self.status.note(Code.NEGATIVE if faults else Code.UNKNOWN if _cut_short(solution) else Code.DONE)
         self.done += 1
 
-    def _report(self, puzzle: Puzzle, solution: Solution) -> Report | None:
-        if not self.full_report and (self.as_json or self.plan or solution.reason or not solution.win_in):
+    def _report(self, puzzle: Puzzle, solution: Solution, session: Session) -> Report | None:
+        if not self.full_report and (
+            self.as_json or self.settings.plan or solution.reason or not solution.win_in
+        ):
             return None
         self.progress.update(f"{self.tally}studying the defences")
-        budget = Budget(self.timeout) if self.full_report else Budget(DEFENCES_SECONDS, Budget(self.timeout))
-        studied = report(
-            puzzle, solution, make_engine(self.engine, puzzle.game), budget, brief=not self.full_report
-        )
+        budget = Budget(None if self.full_report else DEFENCES_SECONDS, session.budget(self.settings.timeout))
+        studied = report(puzzle, solution, session, budget, brief=not self.full_report)
         if self.full_report and not budget.remaining:
             self.status.note(Code.UNKNOWN)
         return studied
@@ -95,10 +93,10 @@ class Run:
     def _cross_check(
         self, puzzle: Puzzle, record: dict[str, object], notes: list[str]
     ) -> list[tuple[str, str]]:
-        from hive_solver.solve.cross_check import cross_check
+        from hive_solver.analysis.cross_check import cross_check
 
         self.progress.update(f"{self.tally}cross-checking")
-        checked = cross_check(puzzle, timeout=self.timeout, all_keys=self.all_keys)
+        checked = cross_check(puzzle, timeout=self.settings.timeout, all_keys=self.settings.all_keys)
         verdicts = [{"engine": s.engine, "verdict": s.verdict, "win_in": s.win_in} for s in checked.solutions]
         record["cross_check"] = {"engines": verdicts, "disagreements": list(checked.disagreements)}
         said = (
@@ -111,10 +109,15 @@ class Run:
         return [("ENGINES DISAGREE", str(disagreement)) for disagreement in checked.disagreements]
 
     def _prove(
-        self, puzzle: Puzzle, solution: Solution, path: Path, record: dict[str, object], notes: list[str]
+        self,
+        puzzle: Puzzle,
+        solution: Solution,
+        session: Session,
+        path: Path,
+        record: dict[str, object],
+        notes: list[str],
     ) -> None:
-        from hive_solver.solve.planned import planned_engine
-        from hive_solver.solve.proof import write_proof
+        from hive_solver.analysis.proof import write_proof
 
         if path.is_dir():
             name = re.sub(r"[^A-Za-z0-9_-]+", "_", puzzle.id)[:80]
@@ -123,16 +126,17 @@ class Run:
             self._proofs.add(name.lower())
             path /= f"{name}.proof.json"
         self.progress.update(f"{self.tally}writing the proof")
-        engine = planned_engine(puzzle, self.plan) if self.plan else make_engine(self.engine, puzzle.game)
-        claim = write_proof(puzzle, solution, path, engine=engine, budget=Budget(self.timeout))
+        claim = write_proof(
+            puzzle, solution, path, session=session, budget=session.budget(self.settings.timeout)
+        )
         record["proof"] = {"path": str(path), "claim": claim}
         notes += [f"Proved: {claim}", f"To check it: hive-solve check {path}"]
 
-    def _add_sheet(self, puzzle: Puzzle, solution: Solution, notes: list[str]) -> None:
-        from hive_solver.page.sheet import make_sheet
+    def _add_sheet(self, puzzle: Puzzle, solution: Solution, session: Session, notes: list[str]) -> None:
+        from hive_solver.booklet.sheet import make_sheet
 
         self.progress.update(f"{self.tally}making the page")
-        self.sheets.append(make_sheet(puzzle, solution, self.engine, self.timeout))
+        self.sheets.append(make_sheet(puzzle, solution, session, self.settings.timeout))
         if self.sheets[-1].cut_short:
             notes.append("The time ran out, so its page is not complete.")
             self.status.note(Code.UNKNOWN)

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 import typer
 
-from hive_model.errors import InputError
-from hive_solver.budget import LimitError
+from hive_model.core.errors import InputError
 from hive_solver.cli.output import complain
+from hive_solver.runtime.budget import LimitError
 
 if TYPE_CHECKING:
-    from hive_model.puzzle import Puzzle
+    from hive_model.files.puzzle import Puzzle
 
 Item = TypeVar("Item")
 

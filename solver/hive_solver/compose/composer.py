@@ -7,21 +7,22 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from hive_model.game import Position
-from hive_model.positions import is_writable
-from hive_model.puzzle import Puzzle
-from hive_model.rules import MOVER, State, Turn
-from hive_solver.budget import LimitError
-from hive_solver.compose import edits
+from hive_model.core.loading import is_writable
+from hive_model.core.rules import MOVER, State, Turn
+from hive_model.files.game import Position
+from hive_model.files.puzzle import Puzzle
+from hive_solver.compose.conditions import nearest_position
 from hive_solver.compose.judge import NO_WIN, Judge
 from hive_solver.compose.local_search import LocalSearch
 from hive_solver.compose.played import play_game
 from hive_solver.compose.recipe import Recipe
+from hive_solver.positions import edits
+from hive_solver.runtime.budget import LimitError
 
 FORMAT = 1
 """Of what is written under `meta`."""
 MOVES_PLAYED = 1_500
-RATIONS_A_GAME, RATIONS_PLAYING = 1, 3
+NODE_LIMITS_A_GAME, NODE_LIMITS_PLAYING = 1, 3
 """Looking through one game, and through all, stops after the work of this many hard positions."""
 
 
@@ -78,7 +79,7 @@ class _Composer:
         most = MOVES_PLAYED // 5 if self.recipe.source == "composed" else MOVES_PLAYED
         while length < most:
             record: list[tuple[Turn, State]] = []
-            judge.engine.ration(judge.ration)
+            judge.engine.limit_nodes(judge.node_limit)
             for moves, state in play_game(self.game, judge.engine, self.random, judge.budget):
                 # The first turns of a game may be long by rule; later, long turns only grow longer.
                 if len(record) >= len(self.game.players) and judge.too_wide(state):
@@ -86,18 +87,21 @@ class _Composer:
                 record.append((moves, state))
             length += 1 + (len(record[-1][0]) if record else 0)
             # The end of a game first: that is where the wins are.
-            began = judge.engine.work_done
+            began = judge.engine.nodes_visited
             for moves, state in reversed(record):
                 if state[MOVER] in judge.conditions and self._promise(state) >= self._promise(best[1]):
                     best = moves, state
-                if best[1] in judge.accepted or judge.engine.work_done > RATIONS_PLAYING * judge.ration:
+                if (
+                    best[1] in judge.accepted
+                    or judge.engine.nodes_visited > NODE_LIMITS_PLAYING * judge.node_limit
+                ):
                     return best
-                if judge.engine.work_done > began + RATIONS_A_GAME * judge.ration:
+                if judge.engine.nodes_visited > began + NODE_LIMITS_A_GAME * judge.node_limit:
                     break
         return best
 
     def _promise(self, state: State) -> float:
-        """A position that cannot be used as it stands may still be a good start, if it is near the goal."""
+        """The position's score, or its nearness to the goal if that is higher."""
         if state[MOVER] not in self.judge.conditions:
             return 0
         return max(self.judge.score(state), NO_WIN + self.judge.closeness(state))
@@ -105,8 +109,6 @@ class _Composer:
     def _first_position(self, hint: State) -> State | None:
         if self.judge.meets_conditions(hint):
             return hint
-        from hive_solver.compose.conditions import nearest_position
-
         for attacker, condition in sorted(self.judge.conditions.items(), key=lambda it: it[0] != hint[MOVER]):
             state = nearest_position(self.game, attacker, condition, hint, self.random, self.judge.budget)
             if state is not None:

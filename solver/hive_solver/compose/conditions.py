@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from random import Random
 
-from hive_model import build, limits
-from hive_model.game import Game
-from hive_model.ir import Expr, Sort
-from hive_model.rules import State
-from hive_solver.budget import Budget
-from hive_solver.symbolic.circuit import Lit
-from hive_solver.symbolic.lowering import Lowering, SymbolicState
-from hive_solver.symbolic.solver import Solver
+from hive_model.core import build, limits
+from hive_model.core.ir import Expr, Sort
+from hive_model.core.rules import State
+from hive_model.files.game import Game
+from hive_solver.runtime.budget import Budget
+from hive_solver.sat.circuit import Lit
+from hive_solver.sat.lowering import Lowering, SymbolicState
+from hive_solver.sat.solver import Solver
 
 SLACKS = (0, 1, 2, 4, 8, 32, 256)
 """How far a count may stray from the hint's, tried in this order."""
@@ -36,7 +36,7 @@ def nearest_position(
     ):
         solver.require(need)
     solver.watch(state.literals())
-    wishes = _wishes(lowering, state, hint, random)
+    wishes = _assumptions(lowering, state, hint, random)
     while not solver.solve(budget, *wishes):
         core = solver.core()
         if not core:
@@ -45,8 +45,8 @@ def nearest_position(
     return state.read(solver.holds)
 
 
-def _wishes(lowering: Lowering, state: SymbolicState, hint: State, random: Random) -> list[Lit]:
-    """Ways to be like the hint, those to be given up first at the front."""
+def _assumptions(lowering: Lowering, state: SymbolicState, hint: State, random: Random) -> list[Lit]:
+    """Assumptions that make the position like the hint, in the order in which they are dropped."""
     sites: list[Expr] = []
     flags: list[Expr] = []
     counts: list[tuple[int, Expr]] = []

@@ -10,25 +10,25 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from hive_model.errors import InputError
-from hive_model.puzzle import Puzzle
-from hive_solver.budget import Budget, LimitError
+from hive_model.core.errors import InputError
+from hive_model.files.puzzle import Puzzle
 from hive_solver.compose.composer import Task, attempt
-from hive_solver.compose.prints import diagram_print, idea_print
+from hive_solver.compose.fingerprints import diagram_fingerprint, idea_fingerprint
 from hive_solver.compose.recipe import Recipe
-from hive_solver.solve.engines import native_engine
-from hive_solver.solve.workers import ordered_map
+from hive_solver.engines.portfolio import native_engine
+from hive_solver.runtime.budget import Budget, LimitError
+from hive_solver.runtime.workers import ordered_map
 
 PATIENCE = 90.0
 """Seconds without a new puzzle, after which a request counts as one that cannot be met."""
 USUAL_WAITS = 10
 """Unless the user sets the patience, it is also at least this many times the usual wait for a puzzle."""
-FUSSY_ATTEMPTS = 4
+ATTEMPTS_FOR_A_NEW_SOLUTION = 4
 """For this many attempts after each puzzle, one that repeats an earlier solution is passed over."""
 
 
 class Generator:
-    """Knows what is in the set so far."""
+    """Makes the puzzles of one set, and remembers them so as to repeat none."""
 
     def __init__(
         self,
@@ -51,7 +51,7 @@ class Generator:
 
     def exclude(self, puzzle: Puzzle) -> None:
         """Make nothing that mirrors or rotates to this puzzle's position."""
-        self._diagrams.add(diagram_print(puzzle.game.rules, puzzle.position.state))
+        self._diagrams.add(diagram_fingerprint(puzzle.game.rules, puzzle.position.state))
         if isinstance(puzzle.meta, dict) and isinstance(puzzle.meta.get("line"), list):
             with suppress(InputError):  # somebody else's `meta` may mean something else by a line
                 self._ideas.add(_idea(puzzle))
@@ -83,7 +83,7 @@ class Generator:
             self.ran_out += result.ran_out
             self._rejected += result.rejected
             barren = result.number - self._last_attempt
-            if result.puzzle and self._is_new(result.puzzle, self._is_fussy(result.number)):
+            if result.puzzle and self._is_new(result.puzzle, self._wants_new_solution(result.number)):
                 self._keep(result.puzzle, result.number)
                 recipe = self.recipe
                 yield replace(
@@ -95,16 +95,16 @@ class Generator:
             elif time.monotonic() - last_found > patience:
                 raise LimitError(f"nothing new in {barren} attempts; {self._diagnosis()}")
 
-    def _is_fussy(self, number: int) -> bool:
-        """Ideas run out, and asking for new ones may not do much more than double the work."""
+    def _wants_new_solution(self, number: int) -> bool:
+        """Whether to reject a repeated solution: only while that costs at most about twice the work."""
         affordable = self.recipe.win_in > 1 and number < 2 * self.found + 100
-        return affordable and number - self._last_attempt <= FUSSY_ATTEMPTS
+        return affordable and number - self._last_attempt <= ATTEMPTS_FOR_A_NEW_SOLUTION
 
-    def _is_new(self, puzzle: Puzzle, fussy: bool) -> bool:
-        if diagram_print(puzzle.game.rules, puzzle.position.state) in self._diagrams:
+    def _is_new(self, puzzle: Puzzle, new_solution: bool) -> bool:
+        if diagram_fingerprint(puzzle.game.rules, puzzle.position.state) in self._diagrams:
             self._rejected["it is already in the set, or excluded"] += 1
             return False
-        return not fussy or _idea(puzzle) not in self._ideas
+        return not new_solution or _idea(puzzle) not in self._ideas
 
     def _keep(self, puzzle: Puzzle, number: int) -> None:
         self.exclude(puzzle)
@@ -135,4 +135,4 @@ def _idea(puzzle: Puzzle) -> bytes:
         if position.to_move == puzzle.player:
             own.append(position.parse_move(text))
         position = position.play(text)
-    return idea_print(puzzle.game.rules, own)
+    return idea_fingerprint(puzzle.game.rules, own)

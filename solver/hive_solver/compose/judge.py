@@ -4,35 +4,38 @@ from __future__ import annotations
 
 from collections import Counter
 
-from hive_model.rules import MOVER, State, Turn
-from hive_solver.budget import Budget, LimitError
-from hive_solver.compose import goal
+from hive_model.core.question import Question
+from hive_model.core.rules import MOVER, State, Turn
+from hive_solver.analysis.report import Variations
+from hive_solver.analysis.session import Session
+from hive_solver.analysis.study import Study
 from hive_solver.compose.played import turn_width
 from hive_solver.compose.quality import Appraisal
 from hive_solver.compose.recipe import Recipe
-from hive_solver.solve.engines import native_engine
-from hive_solver.solve.report import Variations
-from hive_solver.solve.study import Spot, Study
+from hive_solver.engines.portfolio import native_engine
+from hive_solver.positions.nearness import goal_distance
+from hive_solver.runtime.budget import LimitError
 
 # Fractions above each of these order the near misses.
 UNUSABLE, NO_WIN, TOO_FAST, COOKED, SOUND, ACCEPTED = 0, 1, 2, 3, 4, 10
 KEYS_COUNTED = 30
 WIDEST_TURN = 10_000
 """Positions with roughly more ways to play a turn are passed over: they are slow, and seldom sound."""
-APPRAISAL_RATIONS = 10
+APPRAISAL_NODE_LIMITS = 10
 """A sound position may take this many times the work of an ordinary one."""
 
 
 class Judge:
-    """Its limit on work counts nodes, not seconds, and its table starts empty: every run judges alike."""
+    """Scores positions. It limits nodes, not seconds, and starts with an empty table, so it is repeatable."""
 
     def __init__(self, recipe: Recipe, seconds: float) -> None:
         self.recipe, self.game = recipe, recipe.game
         self.engine = native_engine(self.game)
         self.engine.prepare()
-        self.budget = Budget(seconds)
+        self._session = Session(self.game, self.engine, forgets=True)
+        self.budget = self._session.budget(seconds)
         self.conditions = {attacker: recipe.condition(attacker) for attacker in recipe.attackers}
-        self.ration = min(40_000 * 4 ** max(0, recipe.win_in + recipe.margin - 2), 200_000_000)
+        self.node_limit = min(40_000 * 4 ** max(0, recipe.win_in + recipe.margin - 2), 200_000_000)
         """The nodes that one position may take."""
         self.rejected: Counter[str] = Counter()
         self.accepted: dict[State, Appraisal] = {}
@@ -41,7 +44,7 @@ class Judge:
 
     def score(self, state: State) -> float:
         if state not in self._scores:
-            self.engine.ration(self.ration)
+            self.engine.limit_nodes(self.node_limit)
             try:
                 self._scores[state] = self._score(state)
             except LimitError:
@@ -55,12 +58,12 @@ class Judge:
         return condition is not None and bool(self.game.interpreter.evaluate(condition, state))
 
     def is_promising(self, state: State, changed: State) -> bool:
-        """A quick look before `score`: the change leaves a key, and if there were cooks it ends one."""
+        """A cheap filter before `score`: the change keeps a key, and removes a cook if there were any."""
         keys = self._keys.get(state)
         if keys is None:
             return True
         study, start = self._study(changed)
-        self.engine.ration(self.ration // 4)
+        self.engine.limit_nodes(self.node_limit // 4)
         try:
             return 0 < sum(study.answers(start, key) for key in keys) < max(2, len(keys))
         except LimitError:
@@ -70,7 +73,7 @@ class Judge:
     def has_only_key(self, state: State, key: Turn) -> bool:
         """Is it a sound puzzle, with this key, that meets the conditions and keeps the margin?"""
         study, start = self._study(state)
-        self.engine.ration(APPRAISAL_RATIONS * self.ration)
+        self.engine.limit_nodes(APPRAISAL_NODE_LIMITS * self.node_limit)
         return (
             self.meets_conditions(state)
             and study.answers(start, key)
@@ -80,8 +83,8 @@ class Judge:
         )
 
     def closeness(self, state: State) -> float:
-        """To the mover's goal: between 0 and a half."""
-        return 1 / (2 + goal.distance(self.game.interpreter, state, state[MOVER]))
+        """How near the mover is to the goal, from 0 to 0.5."""
+        return 1 / (2 + goal_distance(self.game.interpreter, state, state[MOVER]))
 
     def too_wide(self, state: State) -> bool:
         return turn_width(self.game, self.engine, state) > WIDEST_TURN
@@ -102,7 +105,7 @@ class Judge:
         if len(keys) > 1:
             self.rejected["there is more than one key"] += 1
             return COOKED + 1 / len(keys)
-        self.engine.ration(APPRAISAL_RATIONS * self.ration)
+        self.engine.limit_nodes(APPRAISAL_NODE_LIMITS * self.node_limit)
         appraisal = Appraisal(study, start)
         if not self.recipe.keep_dull and appraisal.is_forced():
             self.rejected["the key is the only turn that does not lose at once"] += 1
@@ -112,14 +115,16 @@ class Judge:
             if reason := check(appraisal):
                 self.rejected[reason] += 1
                 return SOUND + passed
-        _ = appraisal.themes, appraisal.difficulty  # while the ration lasts
+        _ = appraisal.themes, appraisal.difficulty  # while the node_limit lasts
         self.accepted[state] = appraisal
         return ACCEPTED
 
-    def _study(self, state: State) -> tuple[Study, Spot]:
-        return Study(self.game, state[MOVER], self.engine, self.budget), Spot(state, self.recipe.win_in)
+    def _study(self, state: State) -> tuple[Study, Question]:
+        return Study(self._session, self.budget), Question(
+            self.game.interpreter, state, state[MOVER], self.recipe.win_in
+        )
 
-    def _is_walkover(self, study: Study, start: Spot) -> bool:
+    def _is_walkover(self, study: Study, start: Question) -> bool:
         defence = study.skip(start)
         return start.turns > 1 and len(self.game.players) == 2 and len(study.moves(defence)) < 2
 

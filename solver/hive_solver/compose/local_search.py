@@ -1,19 +1,20 @@
-"""Composing as people do it: get the length right, cure the cooks, and clear away the rest."""
+"""Local search for a puzzle: reach the right length, remove the cooks, then remove idle pieces."""
 
 from __future__ import annotations
 
-from itertools import islice
 from random import Random
 
-from hive_model.rules import MOVER, State
-from hive_solver.compose import edits, goal
+from hive_model.core.rules import MOVER, State
+from hive_solver.analysis.study import skipped
 from hive_solver.compose.judge import ACCEPTED, COOKED, NO_WIN, SOUND, TOO_FAST, Judge
 from hive_solver.compose.played import turn_width
-from hive_solver.solve.study import skipped
+from hive_solver.positions import edits
+from hive_solver.positions.nearness import goal_distance
+from hive_solver.positions.shrinking import shrink
 
 STEPS, IDLE_STEPS = 1_500, 250
 """The most changes tried: in all, and since the score last rose."""
-RATIONS = 20
+NODE_LIMITS = 20
 """The search stops after the work of this many hard positions."""
 WIDTHS = (2e4, 5e4, 2e5)
 """Each search draws one, and keeps to positions with about that many ways to play a turn and a reply."""
@@ -28,11 +29,11 @@ class LocalSearch:
 
     def run(self, state: State) -> State | None:
         judge = self._judge
-        most_work = judge.engine.work_done + RATIONS * judge.ration
+        most_work = judge.engine.nodes_visited + NODE_LIMITS * judge.node_limit
         state = self._narrowed(state)
         last_gain = 0
         for step in range(STEPS):
-            if judge.engine.work_done > most_work or step > last_gain + IDLE_STEPS:
+            if judge.engine.nodes_visited > most_work or step > last_gain + IDLE_STEPS:
                 break
             if judge.score(state) == ACCEPTED:
                 stripped = self._stripped(state)
@@ -49,7 +50,7 @@ class LocalSearch:
         return None
 
     def _narrowed(self, state: State) -> State:
-        """With less to play with, until the turns are short: quick to judge, and more often unique."""
+        """Remove material until turns have few forms, which makes keys quick to find and often unique."""
         while (width := self._width(state)) > self._widest:
             smaller = filter(None, (self._edited(state, edit) for edit in edits.removals(self._game, state)))
             choices = [s for s in smaller if self._width(s) < 0.8 * width and self._has_play(s)]
@@ -60,7 +61,7 @@ class LocalSearch:
         return state
 
     def _sides(self, state: State) -> list[State]:
-        """The attacker's turn and, if they matter, the next two."""
+        """The states at the start of the attacker's turn and, unless it wins in 1, of the next two turns."""
         if self._judge.recipe.win_in == 1:
             return [state]
         reply = skipped(self._game, state)
@@ -84,7 +85,7 @@ class LocalSearch:
         return min(filter(None, changes), key=lambda changed: sign * self._distance(changed), default=None)
 
     def _is_better(self, state: State, changed: State) -> bool:
-        """With equal scores the board may not fill up, unless that ends one of too many cooks to count."""
+        """Whether to accept a change. On a tie, added material is mostly refused unless there are cooks."""
         judge, score = self._judge, self._judge.score(state)
         if self._width(changed) > 1.2 * self._widest or not judge.is_promising(state, changed):
             return False
@@ -97,25 +98,20 @@ class LocalSearch:
         )
 
     def _stripped(self, state: State) -> State:
-        """Without anything that does no work: what can go, and leave the same key the only one."""
+        """Remove everything that the key does not need to stay the only one."""
         key = self._judge.accepted[state].key
-        while True:
-            before, passed = state, 0
-            while edit := next(islice(edits.removals(self._game, state), passed, None), None):
-                smaller = self._edited(state, edit)
-                if smaller is not None and self._judge.has_only_key(smaller, key):
-                    state = smaller
-                else:
-                    passed += 1
-            if state == before:
-                return state
+        return shrink(
+            state,
+            lambda own: (self._edited(own, edit) for edit in edits.removals(self._game, own)),
+            lambda smaller: self._judge.has_only_key(smaller, key),
+        )
 
     def _edited(self, state: State, edit: edits.Edit) -> State | None:
         changed = edits.edited(self._game, state, edit)
         return changed if changed and changed != state and self._judge.meets_conditions(changed) else None
 
     def _distance(self, state: State) -> float:
-        return goal.distance(self._game.interpreter, state, state[MOVER])
+        return goal_distance(self._game.interpreter, state, state[MOVER])
 
     def _weight(self, state: State) -> int:
         variables = zip(self._game.rules.variables, state, strict=True)

@@ -1,4 +1,4 @@
-"""Games played by fallible players, as a source of positions."""
+"""Playouts by weak players, as a source of positions."""
 
 from __future__ import annotations
 
@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
-from hive_model.game import Game
-from hive_model.rules import MOVER, UNDERWAY, Move, State, Turn
-from hive_solver.budget import Budget
-from hive_solver.compose import goal
-from hive_solver.solve.engine import Engine
+from hive_model.core.question import Question
+from hive_model.core.rules import MOVER, UNDERWAY, Move, State, Turn
+from hive_model.files.game import Game
+from hive_solver.engines.protocol import Engine
+from hive_solver.positions.nearness import goal_distance
+from hive_solver.positions.playouts import playout
+from hive_solver.runtime.budget import Budget
 
 MOST_MOVES = 400
 LONGEST_TURN_WEIGHED = 20
@@ -21,23 +23,29 @@ SECOND_THOUGHTS = 6
 
 
 def play_game(game: Game, engine: Engine, random: Random, budget: Budget) -> Iterator[tuple[Turn, State]]:
-    """The state at the start of each turn of one game, with the moves that reach it."""
-    state = game.rules.start
-    looks = [random.choice(LOOKS) for _ in game.players]
-    # With long turns, asking whether a move loses at once costs as much as a puzzle does.
-    long_turns = game.rules.has_long_turns
-    played: Turn = ()
-    while len(played) < MOST_MOVES and (moves := sorted(engine.legal_moves(state))):
-        budget.check()
-        if not state[UNDERWAY]:
-            yield played, state
+    """Yield the state at the start of each turn of one game, with the moves that reach it."""
+    interpreter, looks = game.interpreter, [random.choice(LOOKS) for _ in game.players]
+
+    def policy(state: State, moves: list[Move]) -> Move:
         mover = state[MOVER]
         for _ in range(SECOND_THOUGHTS):
             move, after = _choose(game, state, random.sample(moves, min(looks[mover], len(moves))))
-            if long_turns or after[MOVER] == mover or not engine.wins(after, after[MOVER], 1, budget):
+            # With long turns, asking whether a move loses at once costs as much as a puzzle does.
+            if game.rules.has_long_turns or after[MOVER] == mover:
+                break
+            if not engine.wins(Question(interpreter, after, after[MOVER], 1), budget):
                 break
             moves = [other for other in moves if other != move] or moves
-        played, state = (*played, move), after
+        return move
+
+    played: Turn = ()
+    if engine.legal_moves(game.rules.start):
+        yield played, game.rules.start
+    for move, state in playout(interpreter, game.rules.start, policy, MOST_MOVES - 1):
+        budget.check()
+        played += (move,)
+        if not state[UNDERWAY] and engine.legal_moves(state):
+            yield played, state
 
 
 def turn_width(game: Game, engine: Engine, state: State) -> float:
@@ -56,14 +64,14 @@ def turn_width(game: Game, engine: Engine, state: State) -> float:
 
 
 def _choose(game: Game, state: State, moves: list[Move]) -> tuple[Move, State]:
-    """The move that gains most in the race to the goal."""
+    """The move that most improves the mover's distance to the goal over the nearest rival's."""
     interpreter, mover = game.interpreter, state[MOVER]
     results = [(move, interpreter.play(state, move)) for move in moves]
     if len(results) == 1:
         return results[0]
 
     def lead(after: State) -> float:
-        distances = [goal.distance(interpreter, after, player) for player in range(len(game.players))]
+        distances = [goal_distance(interpreter, after, player) for player in range(len(game.players))]
         return min(distances[:mover] + distances[mover + 1 :]) - distances[mover]
 
     return max(results, key=lambda result: lead(result[1]))

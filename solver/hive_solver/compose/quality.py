@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from hive_model.rules import MOVER, Turn
-from hive_solver.compose import goal
-from hive_solver.compose.themes import Beat, themes_of
-from hive_solver.solve.study import Spot, Study
+from hive_model.core.question import Question
+from hive_model.core.rules import MOVER, Turn
+from hive_solver.analysis.study import Study
+from hive_solver.compose.themes import AttackStep, themes_of
+from hive_solver.positions.nearness import goal_distance
 
 GRADES = {"easy": 0.0, "medium": 7.5, "hard": 10.0, "fiendish": 13.0}
 """The least score of each grade."""
@@ -33,48 +34,51 @@ class Difficulty(NamedTuple):
 
 @dataclass
 class Appraisal:
-    """Of a spot where the attacker is to move and wins in exactly `start.turns`. Worked out on demand."""
+    """Of a question where the attacker is to move and wins in exactly `start.turns`. Worked out on demand."""
 
     study: Study
-    start: Spot
+    start: Question
 
     @cached_property
-    def line(self) -> list[tuple[Spot, Turn, Spot]]:
+    def line(self) -> list[tuple[Question, Turn, Question]]:
         return list(self.study.main_line(self.start))
 
     @cached_property
-    def attack(self) -> list[tuple[Spot, Turn, Spot]]:
-        return [step for step in self.line if self.study.attacking(step[0])]
+    def attack(self) -> list[tuple[Question, Turn, Question]]:
+        return [step for step in self.line if step[0].attacking]
 
     @cached_property
     def key(self) -> Turn:
         return self.study.fastest_turn(self.start)
 
     @cached_property
-    def beats(self) -> list[Beat]:
+    def attack_steps(self) -> list[AttackStep]:
         study, end = self.study, self.line[-1][2]
         following = [*self.attack[1:], (end, (), end)]
-        beats = []
+        attack_steps = []
         for (before, turn, after), (replied, _, later) in zip(self.attack, following, strict=True):
             idle = study.unanswered(after)
             least = idle and study.least(idle)
             threats = len(study.good_turns(idle.within(least), 2)) if idle and least else 0
-            beats.append(
-                Beat(turn, (before.state, after.state, replied.state, later.state), threats, least == 1)
+            attack_steps.append(
+                AttackStep(turn, (before.state, after.state, replied.state, later.state), threats, least == 1)
             )
-        return beats
+        return attack_steps
 
     @cached_property
     def themes(self) -> list[str]:
-        return themes_of(self.study.game, self.study.attacker, self.beats)
+        return themes_of(self.study.game, self.start.attacker, self.attack_steps)
 
     @cached_property
     def difficulty(self) -> Difficulty:
         study = self.study
         idle = (study.unanswered(result) for _, result in self._rivals(self.start, self.key))
-        tries = sum(spot is not None and spot.turns > 0 and study.wins(spot) for spot in idle)
-        steps = list(zip(self.attack, self.beats, strict=True))[:-1]
-        quiet = sum(not beat.check and not self._forcing(before, after) for (before, _, after), beat in steps)
+        tries = sum(question is not None and question.turns > 0 and study.wins(question) for question in idle)
+        steps = list(zip(self.attack, self.attack_steps, strict=True))[:-1]
+        quiet = sum(
+            not attack_step.check and not self._forcing(before, after)
+            for (before, _, after), attack_step in steps
+        )
         variations = sum(self._answers_needed(after) for (_, _, after), _ in steps)
         score = self.start.turns + math.log2(1 + tries) + 1.5 * quiet + math.log2(1 + variations)
         grade = [name for name, least in GRADES.items() if score >= least][-1]
@@ -92,54 +96,54 @@ class Appraisal:
         """Every rival of the key loses at once. A win in 1 is let off."""
         study = self.study
         return self.start.turns > 1 and all(
-            not study.attacking(result)
-            and study.engine.wins(result.state, result.state[MOVER], 1, study.budget)
+            not result.attacking
+            and study.session.wins(result._replace(attacker=result.state[MOVER], turns=1), study.budget)
             for _, result in self._rivals(self.start, self.key)
         )
 
-    def _rivals(self, spot: Spot, turn: Turn) -> list[tuple[Turn, Spot]]:
-        """Other turns, as a solver weighs them: where turns are long, this one with a move changed."""
-        study, own = self.study, self.study.after(spot, turn)
-        others = [short for short, _ in study.short_turns(spot)] if len(turn) < 2 else []
+    def _rivals(self, question: Question, turn: Turn) -> list[tuple[Turn, Question]]:
+        """Alternatives to the turn: every other move or, in a long turn, the turn with one move changed."""
+        study, own = self.study, self.study.after(question, turn)
+        others = [short for short, _ in study.short_turns(question)] if len(turn) < 2 else []
         for index in range(len(turn) - 1):
-            moves = study.moves(study.after(spot, turn[:index]))
+            moves = study.moves(study.after(question, turn[:index]))
             others += [(*turn[:index], move, *turn[index + 1 :]) for move in moves]
-        found: dict[Spot, Turn] = {}
+        found: dict[Question, Turn] = {}
         for other in others[:: len(others) // MOST_RIVALS + 1]:
-            if (result := study.played(spot, other)) not in (None, own) and result:
+            if (result := study.played(question, other)) not in (None, own) and result:
                 found.setdefault(result, other)
         return [(other, result) for result, other in found.items()]
 
-    def _distance(self, spot: Spot) -> float:
-        return goal.distance(self.study.interpreter, spot.state, self.study.attacker)
+    def _distance(self, question: Question) -> float:
+        return goal_distance(self.study.interpreter, question.state, self.start.attacker)
 
-    def _forcing(self, before: Spot, after: Spot) -> bool:
+    def _forcing(self, before: Question, after: Question) -> bool:
         return self.study.taken(before, after, own=False) > 0 or self._distance(after) < self._distance(
             before
         )
 
-    def _obvious(self, spot: Spot, turn: Turn) -> bool:
-        """It takes something or heads for the goal, and few other turns do as much."""
-        study, own = self.study, self.study.after(spot, turn)
-        if not self._forcing(spot, own):
+    def _obvious(self, question: Question, turn: Turn) -> bool:
+        """Whether the turn captures or nears the goal, and few other turns do as much."""
+        study, own = self.study, self.study.after(question, turn)
+        if not self._forcing(question, own):
             return False
-        taken, distance = study.taken(spot, own, own=False), self._distance(own)
+        taken, distance = study.taken(question, own, own=False), self._distance(own)
         as_good = (
-            self._forcing(spot, result)
-            and study.taken(spot, result, own=False) >= taken
+            self._forcing(question, result)
+            and study.taken(question, result, own=False) >= taken
             and self._distance(result) <= distance
-            for _, result in self._rivals(spot, turn)
+            for _, result in self._rivals(question, turn)
         )
         return sum(as_good) < FEW
 
-    def _answers_needed(self, spot: Spot) -> int:
-        """Defences that one and the same turn answers are one variation."""
+    def _answers_needed(self, question: Question) -> int:
+        """The number of variations: defences that the same turn answers count as one."""
         study = self.study
-        if study.over(spot) or study.attacking(spot):
+        if question.is_over or question.attacking:
             return 1
         answers: list[Turn] = []
-        for _, result in study.short_turns(spot):
+        for _, result in study.short_turns(question):
             result = study.after(result, study.best_reply(result))
-            if not study.over(result) and not any(study.answers(result, answer) for answer in answers):
+            if not result.is_over and not any(study.answers(result, answer) for answer in answers):
                 answers.append(study.fastest_turn(result))
         return len(answers)

@@ -6,11 +6,11 @@ import hashlib
 import re
 from dataclasses import dataclass, fields
 
-from hive_model import build, limits
-from hive_model.errors import InputError, Location
-from hive_model.game import Game
-from hive_model.ir import Expr, Sort
-from hive_model.nodes import Node
+from hive_model.core import build, limits
+from hive_model.core.errors import InputError, Location
+from hive_model.core.ir import Expr, Sort
+from hive_model.files.game import Game
+from hive_model.spec.nodes import Node
 from hive_solver.compose.quality import GRADES
 from hive_solver.compose.themes import declared_themes
 

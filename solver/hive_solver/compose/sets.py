@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
-from hive_model.errors import InputError, Location
-from hive_model.files import write_whole
-from hive_model.puzzle import Puzzle, as_line, load_puzzles
+from hive_model.core.errors import InputError, Location
+from hive_model.files.puzzle import Puzzle, as_line, load_puzzles
+from hive_model.files.writing import write_whole
 
 LINE_START = b'{"format": '
 

@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from hive_model import build
-from hive_model.board import set_of
-from hive_model.game import Game
-from hive_model.ir import Expr, Sort
-from hive_model.nodes import Node
-from hive_model.rewrite import substituter
-from hive_model.rules import State, Turn
+from hive_model.core import build
+from hive_model.core.board import set_of
+from hive_model.core.ir import Expr, Sort
+from hive_model.core.rewrite import substituter
+from hive_model.core.rules import State, Turn
+from hive_model.files.game import Game
+from hive_model.spec.nodes import Node
 from hive_model.spec.values import Function, Value, as_name, mismatch
 
 FIELDS = ["about", "in", "let", "holds"]
@@ -26,7 +26,7 @@ MOMENTS = ("after", "replied", "later")
 FACTS = {"origins": Sort.SET, "landings": Sort.SET, "threats": Sort.INT, "check": Sort.BOOL}
 
 
-class Beat(NamedTuple):
+class AttackStep(NamedTuple):
     """One of the attacker's turns in the main line."""
 
     turn: Turn
@@ -59,8 +59,8 @@ def declared_themes(game: Game, attacker: int) -> list[Theme]:
     return found
 
 
-def themes_of(game: Game, attacker: int, beats: Sequence[Beat]) -> list[str]:
-    states = [_long_state(game, beat) for beat in beats]
+def themes_of(game: Game, attacker: int, attack_steps: Sequence[AttackStep]) -> list[str]:
+    states = [_long_state(game, attack_step) for attack_step in attack_steps]
     places = {"key": states[:-1][:1], "play": states[:-1], "finish": states[-1:], "any": states}
     return [
         theme.name
@@ -69,13 +69,13 @@ def themes_of(game: Game, attacker: int, beats: Sequence[Beat]) -> list[str]:
     ]
 
 
-def _long_state(game: Game, beat: Beat) -> State:
-    named = [move.sites for move in beat.turn if move.sites]
+def _long_state(game: Game, attack_step: AttackStep) -> State:
+    named = [move.sites for move in attack_step.turn if move.sites]
     origins = set_of(sites[0] for sites in named if len(sites) > 1)
-    facts = (origins, set_of(sites[-1] for sites in named), beat.threats, int(beat.check))
-    played = {game.rules.kinds[move.kind].name for move in beat.turn}
+    facts = (origins, set_of(sites[-1] for sites in named), attack_step.threats, int(attack_step.check))
+    played = {game.rules.kinds[move.kind].name for move in attack_step.turn}
     kinds: Iterable[int] = (name in played for name in game.language.move_names)
-    return (*(value for state in beat.states for value in state), *facts, *kinds)
+    return (*(value for state in attack_step.states for value in state), *facts, *kinds)
 
 
 def _names(game: Game, attacker: int) -> dict[str, Value]:

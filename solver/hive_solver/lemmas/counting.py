@@ -14,8 +14,8 @@ from typing import Any
 
 import z3
 
-from hive_model import build
-from hive_model.ir import Expr, Op, Sort, walk
+from hive_model.core import build
+from hive_model.core.ir import Expr, Op, Sort, walk
 
 _MOST_SETS_IN_A_DIAGRAM = 7
 _MILLISECONDS = 10_000
@@ -64,7 +64,7 @@ class _Translation:
         )
 
     def _operands(self, expr: Expr) -> list[Expr]:
-        """What comes from geometry alone is taken together, as one unknown set."""
+        """The operands, with those that depend only on geometry merged into one unknown set."""
         plain = [arg for arg in expr.args if not self._is_geometry(arg)]
         unknown = [arg for arg in expr.args if self._is_geometry(arg)]
         return [*plain, _JOINS[expr.op](*unknown)] if unknown else plain

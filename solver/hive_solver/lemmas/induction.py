@@ -10,17 +10,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from hive_model import build, limits
-from hive_model.build import and_, not_, or_
-from hive_model.game import Game
-from hive_model.ir import Expr
-from hive_model.lemmas import Lemma, stated_lemmas
-from hive_model.rewrite import consequences, substitute
-from hive_model.rules import MOVER, Move, MoveKind, State
-from hive_solver.budget import Budget, LimitError
+from hive_model.core import build, limits
+from hive_model.core.build import and_, not_, or_
+from hive_model.core.ir import Expr
+from hive_model.core.rewrite import consequences, substitute
+from hive_model.core.rules import MOVER, Move, MoveKind, State
+from hive_model.files.game import Game
+from hive_model.spec.lemmas import Lemma, stated_lemmas
 from hive_solver.lemmas.counting import is_impossible
-from hive_solver.symbolic.lowering import Lowering
-from hive_solver.symbolic.solver import Solver
+from hive_solver.runtime.budget import Budget, LimitError
+from hive_solver.sat.lowering import Lowering
+from hive_solver.sat.solver import Solver
 
 _SECONDS_FOR_A_COUNTEREXAMPLE = 10
 
@@ -36,7 +36,7 @@ class Judgement:
 
 
 def judge_lemmas(game: Game) -> list[Judgement]:
-    lemmas = stated_lemmas(game)
+    lemmas = stated_lemmas(game.spec, game.language)
     induction = _Induction(game) if lemmas else None
     failed: dict[Lemma, Judgement] = {}
     while induction:
@@ -116,7 +116,7 @@ class _Induction:
         return self._game.language.after(kind.effects, [safe])[0]
 
     def _counterexample(self, lemma: Lemma, kind: int, formula: Expr) -> Judgement | None:
-        """Counting did not settle it, so the board itself is asked."""
+        """Search the real board for a counterexample that counting could not rule out."""
         rules, budget = self._rules, Budget(_SECONDS_FOR_A_COUNTEREXAMPLE)
         sound = and_(*(need.holds for need in rules.position_requirements))
         # A small valid position makes the clearest message; only the last question is a proof.

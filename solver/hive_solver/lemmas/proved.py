@@ -5,18 +5,18 @@ from __future__ import annotations
 import json
 from functools import lru_cache
 
-from hive_model.errors import InputError
-from hive_model.game import Game
-from hive_model.lemmas import Lemma, stated_lemmas
-from hive_model.positions import write_position, written_value
-from hive_model.rules import Move, State
-from hive_solver import cache
+from hive_model.core.errors import InputError
+from hive_model.core.rules import Move, State
+from hive_model.files.game import Game
+from hive_model.files.positions import write_position, written_value
+from hive_model.spec.lemmas import Lemma, stated_lemmas
+from hive_solver.runtime import cache
 
 
 @lru_cache(maxsize=64)
 def proved_lemmas(game: Game) -> tuple[Lemma, ...]:
     """A refuted lemma is bad input. One that is neither proved nor refuted is left unused."""
-    lemmas = stated_lemmas(game)
+    lemmas = stated_lemmas(game.spec, game.language)
     if not lemmas:
         return ()
     name = cache.entry_name("lemmas", game.rules.fingerprint)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from hive_model.game import Position
+from hive_model.files.game import Position
 
 
 def numbered(position: Position, moves: Iterable[str], player: str) -> list[str]:
@@ -15,8 +15,7 @@ def numbered(position: Position, moves: Iterable[str], player: str) -> list[str]
         if fresh:
             number += position.to_move == player
             lead = f"{number}. " if position.to_move == player else "... "
-        kind = position.game.rules.kinds[position.parse_move(move).kind]
-        position = position.play(move)
-        fresh = kind.ends_turn or position.winner is not None
+        step = position.game.interpreter.step(position.state, position.parse_move(move))
+        position, fresh = Position(position.game, step.state), position.game.interpreter.stops(step)
         words.append(f"{lead}{move}{'' if fresh else ','}")
     return words

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from hive_model.board import members
-from hive_model.game import Game, Position
-from hive_model.rules import MOVER, UNDERWAY, Rules, Variable
+from hive_model.core.board import members
+from hive_model.core.rules import MOVER, UNDERWAY, Rules, Variable
+from hive_model.files.game import Game, Position
 
 COLOUR_NAMES = ("black", "white", "red", "yellow", "blue", "green")
 

@@ -8,8 +8,8 @@ import textwrap
 from dataclasses import dataclass
 from html import escape
 
-from hive_model.board import Board
-from hive_model.game import Position
+from hive_model.core.board import Board
+from hive_model.files.game import Position
 from hive_solver.render import scene
 
 UNIT = 50
@@ -37,13 +37,13 @@ _NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
-class Layout:
+class PictureLayout:
     centres: list[tuple[float, float]]
     width: int
     height: int
 
     @classmethod
-    def of(cls, board: Board) -> Layout:
+    def of(cls, board: Board) -> PictureLayout:
         points = [(x, -y * board.stretch) for x, y in board.points]
         distances = (math.dist(a, b) for index, a in enumerate(points) for b in points[:index])
         scale = UNIT / min(filter(None, distances), default=1)
@@ -57,7 +57,7 @@ class Layout:
 def draw(position: Position, title: str | None = None) -> str:
     """A whole SVG file: the board, and under it the title, who is to move, the counts and a legend."""
     board, out = position.game.rules.board, scene.players_out(position)
-    layout = Layout.of(board)
+    layout = PictureLayout.of(board)
     width = max(layout.width, 320)
     pieces = "".join(
         _at(*layout.centres[site], token(thing, thing.owner in out) + name_tag(board.names[site]))
@@ -83,7 +83,7 @@ def draw(position: Position, title: str | None = None) -> str:
     )
 
 
-def empty_board(board: Board, layout: Layout) -> str:
+def empty_board(board: Board, layout: PictureLayout) -> str:
     if board.style == "points":
         ends = ((layout.centres[a], layout.centres[b]) for a, b in board.neighbours.paths if a < b)
         lines = "".join(f"M{a[0]:g} {a[1]:g}L{b[0]:g} {b[1]:g}" for a, b in ends)
@@ -162,7 +162,7 @@ def _legend(position: Position, out: set[int], width: int, y: int) -> tuple[str,
     return "".join(parts), y + 20
 
 
-def _hexagon_turn(board: Board, layout: Layout) -> float:
+def _hexagon_turn(board: Board, layout: PictureLayout) -> float:
     """The angle of a cell's first corner: 30 degrees off the line to any neighbour."""
     for start, end in board.neighbours.paths[:1]:
         (x0, y0), (x1, y1) = layout.centres[start], layout.centres[end]

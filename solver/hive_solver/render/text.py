@@ -6,8 +6,8 @@ import math
 import textwrap
 from itertools import groupby, pairwise
 
-from hive_model.board import Board
-from hive_model.game import Position
+from hive_model.core.board import Board
+from hive_model.files.game import Position
 from hive_solver.render import scene
 
 Span = tuple[str, str]

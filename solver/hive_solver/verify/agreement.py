@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from hive_model.game import Game, Position
-from hive_model.rules import MOVER, Move, State
-from hive_solver.budget import Budget
-from hive_solver.symbolic.lowering import Lowering
-from hive_solver.symbolic.solver import BACKENDS, Solver
-from hive_solver.verify.checks import Verdict
+from hive_model.core.rules import MOVER, Move, State
+from hive_model.files.game import Game, Position
+from hive_solver.engines.native.moves import NativeMoves
+from hive_solver.runtime.budget import Budget
+from hive_solver.sat.lowering import Lowering
+from hive_solver.sat.solver import BACKENDS, Solver
+from hive_solver.verify.findings import Verdict
 from hive_solver.verify.scenarios import Scenario
 from hive_solver.verify.traces import Trace
-
-if TYPE_CHECKING:
-    from hive_solver.native.moves import NativeMoves
 
 
 def run_scenario(scenario: Scenario, budget: Budget) -> Verdict:
@@ -34,7 +31,6 @@ def run_scenario(scenario: Scenario, budget: Budget) -> Verdict:
 
 @lru_cache(maxsize=4)
 def _native(game: Game) -> NativeMoves:
-    from hive_solver.native.moves import NativeMoves
 
     return NativeMoves(game.rules)
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from hive_model.errors import InputError
-from hive_model.game import Game, game_of
-from hive_model.nodes import Node
-from hive_model.puzzle import Puzzle, parse_puzzle
+from hive_model.core.errors import InputError
+from hive_model.files.game import Game, game_of
+from hive_model.files.puzzle import Puzzle, parse_puzzle
+from hive_model.spec.nodes import Node
 from hive_model.spec.spec import Spec
-from hive_solver.solve.puzzles import solve
+from hive_solver.analysis.batch import solve
 
 
 def compare_answers(

@@ -8,23 +8,23 @@ from functools import partial
 from itertools import combinations, product
 from typing import NamedTuple
 
-from hive_model import build
-from hive_model.build import and_, not_, or_
-from hive_model.game import Position
-from hive_model.ir import Expr
-from hive_model.nodes import Node
-from hive_model.positions import is_writable
-from hive_model.puzzle import Puzzle
-from hive_model.rules import UNDERWAY, Move
-from hive_solver.budget import Budget
+from hive_model.core import build
+from hive_model.core.build import and_, not_, or_
+from hive_model.core.ir import Expr
+from hive_model.core.loading import is_writable
+from hive_model.core.rules import UNDERWAY, Move
+from hive_model.files.game import Position
+from hive_model.files.puzzle import Puzzle
+from hive_model.spec.lemmas import stated_lemmas
+from hive_model.spec.nodes import Node
+from hive_solver.lemmas.induction import Judgement, judge_lemmas
+from hive_solver.runtime.budget import Budget
 from hive_solver.verify.claims import Claim, decide
-from hive_solver.verify.findings import Finding, Status
-from hive_solver.verify.formulas import Case
+from hive_solver.verify.findings import Finding, Verdict
+from hive_solver.verify.formulas import Situation
 from hive_solver.verify.growth import counters_fit, turns_end
-from hive_solver.verify.judge import Judge
 from hive_solver.verify.traces import Trace
-
-Verdict = tuple[Status, str, Trace | None]
+from hive_solver.verify.verifier import Verifier
 
 
 class Check(NamedTuple):
@@ -34,8 +34,8 @@ class Check(NamedTuple):
     claim: Claim | None = None
 
 
-def claimed(claim: Claim, judge: Judge) -> Check:
-    return Check(claim.name, claim.about, partial(decide, claim, judge), claim)
+def claimed(claim: Claim, verifier: Verifier) -> Check:
+    return Check(claim.name, claim.about, partial(decide, claim, verifier), claim)
 
 
 def direct(name: str, about: str, work: Callable[[Budget], Verdict]) -> Check:
@@ -46,53 +46,57 @@ def direct(name: str, about: str, work: Callable[[Budget], Verdict]) -> Check:
     return Check(name, about, run)
 
 
-def soundness_checks(judge: Judge) -> Iterator[Check]:
-    rules, formulas = judge.rules, judge.formulas
+def soundness_checks(verifier: Verifier) -> Iterator[Check]:
+    rules, formulas = verifier.rules, verifier.formulas
     for name in dict.fromkeys(need.name for need in rules.position_requirements):
-        yield _stays_valid(judge, name)
+        yield _stays_valid(verifier, name)
     stuck = [
-        Case(
+        Situation(
             formulas.on_turn(
                 p, not_(or_(formulas.finished, *(k.playable for k in rules.kinds if k.player == p)))
             )
         )
         for p in range(len(rules.players))
     ]
-    yield claimed(Claim("always-a-move", "an unfinished game always has a move", stuck), judge)
-    yield direct("one-result", "no two moves of a player are written alike", lambda _: _one_result(judge))
-    shared = [Case(and_(one, other)) for one, other in combinations(rules.wins, 2)]
-    yield claimed(Claim("one-winner", "no two players win at once", shared), judge)
-    yield direct("turns-end", "no turn can go on for ever", partial(turns_end, judge))
-    yield direct("counters-fit", "no counter overflows its machine word", partial(counters_fit, judge))
+    yield claimed(Claim("always-a-move", "an unfinished game always has a move", stuck), verifier)
+    yield direct("one-result", "no two moves of a player are written alike", lambda _: _one_result(verifier))
+    shared = [Situation(and_(one, other)) for one, other in combinations(rules.wins, 2)]
+    yield claimed(Claim("one-winner", "no two players win at once", shared), verifier)
+    yield direct("turns-end", "no turn can go on for ever", partial(turns_end, verifier))
+    yield direct("counters-fit", "no counter overflows its machine word", partial(counters_fit, verifier))
 
 
-def use_checks(judge: Judge) -> Iterator[Check]:
-    kinds, formulas = judge.rules.kinds, judge.formulas
+def use_checks(verifier: Verifier) -> Iterator[Check]:
+    kinds, formulas = verifier.rules.kinds, verifier.formulas
     for name in dict.fromkeys(kind.name for kind in kinds):
-        cases = [Case(formulas.legal(kind), index) for index, kind in enumerate(kinds) if kind.name == name]
+        cases = [
+            Situation(formulas.legal(kind), index) for index, kind in enumerate(kinds) if kind.name == name
+        ]
         claim = Claim(f"playable/{name}", f"{name} can be played", cases, happens=True, wants_game=False)
-        yield claimed(claim, judge)
-        for need in _requirement_names(judge, name):
+        yield claimed(claim, verifier)
+        for need in _requirement_names(verifier, name):
             about = f"{need} is at some time all that forbids {name}"
-            claim = Claim(f"needed/{name}/{need}", about, _broken(judge, name, need), True, wants_game=False)
-            yield Check(claim.name, about, partial(_needed, claim, judge, name, need))
+            claim = Claim(
+                f"needed/{name}/{need}", about, _broken(verifier, name, need), True, wants_game=False
+            )
+            yield Check(claim.name, about, partial(_needed, claim, verifier, name, need))
 
 
-def _stays_valid(judge: Judge, name: str) -> Check:
-    holds = [need.holds for need in judge.rules.position_requirements if need.name == name]
-    cases = [Case(and_(not_(judge.rules.variables[UNDERWAY].expr), not_(part))) for part in holds]
+def _stays_valid(verifier: Verifier, name: str) -> Check:
+    holds = [need.holds for need in verifier.rules.position_requirements if need.name == name]
+    cases = [Situation(and_(not_(verifier.rules.variables[UNDERWAY].expr), not_(part))) for part in holds]
     claim = Claim(f"stays-valid/{name}", f"no turn leads to a position that breaks {name}", cases)
 
     def run(budget: Budget) -> Finding:
-        if set(holds) <= set(judge.standing):
+        if set(holds) <= set(verifier.standing):
             return Finding(claim.name, claim.about, "proved", "by induction from any position")
-        return decide(claim, judge, budget)
+        return decide(claim, verifier, budget)
 
     return Check(claim.name, claim.about, run, claim)
 
 
-def _one_result(judge: Judge) -> Verdict:
-    rules, seen = judge.rules, dict[tuple[int, str], str]()
+def _one_result(verifier: Verifier) -> Verdict:
+    rules, seen = verifier.rules, dict[tuple[int, str], str]()
     for index, kind in enumerate(rules.kinds):
         for sites in product(range(len(rules.board.names)), repeat=len(kind.params)):
             text = rules.notation(Move(index, sites))
@@ -102,37 +106,39 @@ def _one_result(judge: Judge) -> Verdict:
     return "proved", "by listing every move; effects leave no choice", None
 
 
-def _requirement_names(judge: Judge, move: str) -> list[str]:
+def _requirement_names(verifier: Verifier, move: str) -> list[str]:
     return list(
-        dict.fromkeys(n.name for kind in judge.rules.kinds if kind.name == move for n in kind.requirements)
+        dict.fromkeys(n.name for kind in verifier.rules.kinds if kind.name == move for n in kind.requirements)
     )
 
 
-def _broken(judge: Judge, move: str, need: str, met: list[str] | None = None) -> list[Case]:
+def _broken(verifier: Verifier, move: str, need: str, met: list[str] | None = None) -> list[Situation]:
     """The requirement is broken while those in `met`, or else all the others, are not."""
     cases = []
-    for kind in (kind for kind in judge.rules.kinds if kind.name == move):
+    for kind in (kind for kind in verifier.rules.kinds if kind.name == move):
         own = [n.holds for n in kind.requirements if n.name == need]
         rest = [n.holds for n in kind.requirements if n.name != need and (met is None or n.name in met)]
-        holds = judge.formulas.on_turn(kind.player, not_(judge.formulas.finished), not_(and_(*own)), *rest)
-        cases.append(Case(holds, attempt=kind.notation))
+        holds = verifier.formulas.on_turn(
+            kind.player, not_(verifier.formulas.finished), not_(and_(*own)), *rest
+        )
+        cases.append(Situation(holds, attempt=kind.notation))
     return cases
 
 
-def _needed(claim: Claim, judge: Judge, move: str, need: str, budget: Budget) -> Finding:
-    finding = decide(claim, judge, budget)
+def _needed(claim: Claim, verifier: Verifier, move: str, need: str, budget: Budget) -> Finding:
+    finding = decide(claim, verifier, budget)
     if finding.status != "refuted":
         return finding
-    met = [name for name in _requirement_names(judge, move) if name != need]
+    met = [name for name in _requirement_names(verifier, move) if name != need]
     for name in list(met):
         fewer = [other for other in met if other != name]
-        if judge.ask(_broken(judge, move, need, fewer), budget, likely=True).happens is False:
+        if verifier.ask(_broken(verifier, move, need, fewer), budget, likely=True).happens is False:
             met = fewer
     return replace(finding, method=f"implied by {', '.join(met)}" if met else "dead: nothing ever breaks it")
 
 
-def excused(check: Check, condition: Expr, written: Node, judge: Judge) -> Check:
-    """The check, of a spec that means it to fail where the condition holds."""
+def excused(check: Check, condition: Expr, written: Node, verifier: Verifier) -> Check:
+    """Wrap a check so that a failure counts as intended where the condition holds."""
     claim = check.claim if check.claim and not check.claim.happens else None
     if claim is None and condition.vars:
         raise written.error(f"{check.name} is about no one position", "write `intended: true`")
@@ -140,7 +146,7 @@ def excused(check: Check, condition: Expr, written: Node, judge: Judge) -> Check
     def run(budget: Budget) -> Finding:
         if claim:
             cases = [case._replace(holds=and_(case.holds, not_(condition))) for case in claim.cases]
-            elsewhere = decide(replace(claim, cases=cases), judge, budget)
+            elsewhere = decide(replace(claim, cases=cases), verifier, budget)
             if elsewhere.status != "proved":
                 return elsewhere
         finding = check.run(budget)
@@ -152,11 +158,9 @@ def excused(check: Check, condition: Expr, written: Node, judge: Judge) -> Check
     return check._replace(run=run)
 
 
-def lemma_checks(judge: Judge) -> Iterator[Check]:
-    from hive_model.lemmas import stated_lemmas
-    from hive_solver.lemmas.induction import Judgement, judge_lemmas
+def lemma_checks(verifier: Verifier) -> Iterator[Check]:
 
-    game, judgements = judge.game, list[Judgement]()
+    game, judgements = verifier.game, list[Judgement]()
 
     def run(name: str, about: str, budget: Budget) -> Finding:
         judgements[:] = judgements or judge_lemmas(game)
@@ -172,7 +176,9 @@ def lemma_checks(judge: Judge) -> Iterator[Check]:
         doubt = next(found.doubt for found in own if found.doubt)
         return Finding(label, about, "unknown", f"not settled, so the engines leave it unused: {doubt}")
 
-    for name, player in {lemma.name: game.players[lemma.player] for lemma in stated_lemmas(game)}.items():
+    for name, player in {
+        lemma.name: game.players[lemma.player] for lemma in stated_lemmas(game.spec, game.language)
+    }.items():
         about = f"where {name} holds, {player} cannot win in time"
         yield Check(f"lemma/{name}", about, partial(run, name, about))
 

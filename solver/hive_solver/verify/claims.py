@@ -6,22 +6,22 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from hive_model.rules import Move
-from hive_solver.budget import Budget, LimitError
+from hive_model.core.rules import Move
+from hive_solver.runtime.budget import Budget, LimitError
 from hive_solver.verify.findings import Finding, Status
-from hive_solver.verify.formulas import Case
-from hive_solver.verify.judge import Answer, Judge
+from hive_solver.verify.formulas import Situation
+from hive_solver.verify.verifier import Answer, Verifier
 
 
 @dataclass(frozen=True)
 class Claim:
     name: str
     about: str
-    cases: Sequence[Case]
+    cases: Sequence[Situation]
     happens: bool = False
     """The claim is that one of the cases can happen, and not that none can."""
     from_start: bool = False
-    premise: Sequence[Case] | None = None
+    premise: Sequence[Situation] | None = None
     """If none of these can happen, the claim is vacuous."""
     hint: Sequence[Move] = ()
     hint_fault: str = ""
@@ -30,8 +30,8 @@ class Claim:
     """A game from the start is sought even where a composed position would do."""
 
 
-def decide(claim: Claim, judge: Judge, budget: Budget) -> Finding:
-    answer = _answer(claim, judge, budget)
+def decide(claim: Claim, verifier: Verifier, budget: Budget) -> Finding:
+    answer = _answer(claim, verifier, budget)
     status: Status = (
         "bounded" if answer.happens is None else "proved" if answer.happens == claim.happens else "refuted"
     )
@@ -47,36 +47,36 @@ def decide(claim: Claim, judge: Judge, budget: Budget) -> Finding:
     )
     if status == "proved" and not claim.happens:
         premise = claim.premise
-        if premise is not None and _ruled_out(premise, claim.from_start, judge, budget):
+        if premise is not None and _ruled_out(premise, claim.from_start, verifier, budget):
             return replace(finding, vacuous=True, method="vacuous: its premise can never hold")
-        judge.learn(claim.cases, claim.from_start)
+        verifier.learn(claim.cases, claim.from_start)
     return finding
 
 
-def _ruled_out(premise: Sequence[Case], from_start: bool, judge: Judge, budget: Budget) -> bool:
-    if from_start and judge.playouts.search(premise, Budget(0)):
+def _ruled_out(premise: Sequence[Situation], from_start: bool, verifier: Verifier, budget: Budget) -> bool:
+    if from_start and verifier.playouts.search(premise, Budget(0)):
         return False
-    return judge.ask(premise, budget, from_start, likely=True).happens is False
+    return verifier.ask(premise, budget, from_start, likely=True).happens is False
 
 
-def _answer(claim: Claim, judge: Judge, budget: Budget) -> Answer:
+def _answer(claim: Claim, verifier: Verifier, budget: Budget) -> Answer:
     if claim.from_start and claim.happens:
-        game = judge.played(claim.cases, budget, claim.hint)
-        answer = game if game.happens else judge.ask(claim.cases, budget, from_start=True)
+        game = verifier.played(claim.cases, budget, claim.hint)
+        answer = game if game.happens else verifier.ask(claim.cases, budget, from_start=True)
     else:
-        answer = game = judge.ask(claim.cases, budget, claim.from_start, likely=claim.happens)
+        answer = game = verifier.ask(claim.cases, budget, claim.from_start, likely=claim.happens)
         if answer.happens is None:
-            game = judge.played(claim.cases, budget, claim.hint)
+            game = verifier.played(claim.cases, budget, claim.hint)
         elif answer.trace and claim.wants_game and not answer.trace.shortest:
             with suppress(LimitError):  # the verdict stands without it
-                game = judge.played(claim.cases, budget, claim.hint)
+                game = verifier.played(claim.cases, budget, claim.hint)
     if game.happens:
         return game
     if answer.happens is None and claim.from_start:
         # A composed position shows which invariant the induction lacks.
         with suppress(LimitError):
-            return game._replace(trace=judge.composed(claim.cases, 0, budget))
+            return game._replace(trace=verifier.composed(claim.cases, 0, budget))
         return game
     if answer.trace and claim.wants_game and not answer.trace.reachable:
-        return answer._replace(trace=judge.tidied(claim.cases, answer.trace, budget))
+        return answer._replace(trace=verifier.tidied(claim.cases, answer.trace, budget))
     return answer

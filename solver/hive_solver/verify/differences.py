@@ -9,20 +9,21 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
-from hive_model import build
-from hive_model.build import and_, not_, or_
-from hive_model.errors import InputError
-from hive_model.game import Game, Position
-from hive_model.positions import write_position
-from hive_model.puzzle import Puzzle
-from hive_model.rewrite import substitute
-from hive_model.rules import MOVER, UNDERWAY
-from hive_solver.budget import Budget, LimitError
-from hive_solver.symbolic.solver import SolverFaultError
-from hive_solver.verify.formulas import Case, Formulas
-from hive_solver.verify.judge import Court, Judge, shape
-from hive_solver.verify.reach import RANDOM_GAMES, RANDOM_MOVES, random_move
+from hive_model.core import build
+from hive_model.core.build import and_, not_, or_
+from hive_model.core.errors import InputError
+from hive_model.core.rewrite import substitute
+from hive_model.core.rules import MOVER, UNDERWAY
+from hive_model.files.game import Game, Position
+from hive_model.files.positions import write_position
+from hive_model.files.puzzle import Puzzle
+from hive_solver.positions.playouts import playout, random_move
+from hive_solver.runtime.budget import Budget, LimitError
+from hive_solver.sat.backend import SolverFaultError
+from hive_solver.verify.formulas import Formulas, Situation
+from hive_solver.verify.reach import RANDOM_GAMES, RANDOM_MOVES
 from hive_solver.verify.traces import Trace
+from hive_solver.verify.verifier import Verifier, Verifiers, shape
 
 _FOLLOWED_MOVES = 40
 _GAMES_WITHOUT_A_PROOF = 200
@@ -45,14 +46,16 @@ class Difference:
 
 def diff_games(first: Game, second: Game, *, timeout: float | None = 60) -> Difference:
     """The same means: one start, the same positions accepted, and from each the same play."""
-    court = Court(timeout)
+    verifiers = Verifiers(timeout)
     try:
-        return compare(first, second, court, court.budget(), smallest=True)
+        return compare(first, second, verifiers, verifiers.budget(), smallest=True)
     except LimitError as error:
         return Difference("unknown", str(error))
 
 
-def compare(first: Game, second: Game, court: Court, budget: Budget, smallest: bool = False) -> Difference:
+def compare(
+    first: Game, second: Game, verifiers: Verifiers, budget: Budget, smallest: bool = False
+) -> Difference:
     start = Trace(first.start, ())
     if first.players != second.players:
         return _different(
@@ -70,10 +73,10 @@ def compare(first: Game, second: Game, court: Court, budget: Budget, smallest: b
         )
         found = _followed(start, second.start, RANDOM_MOVES, budget, _GAMES_WITHOUT_A_PROOF)
         return found or Difference("unknown", unlike)
-    judge, other = court.judge(first), court.judge(second)
+    verifier, other = verifiers.of(first), verifiers.of(second)
     doubt = None
     for step in (partial(_in_play, smallest=smallest), _loading, partial(_in_play, hidden=True)):
-        found = step(judge, other, budget)
+        found = step(verifier, other, budget)
         if found and found.verdict == "different":
             return found
         doubt = doubt or found
@@ -85,13 +88,13 @@ def compare(first: Game, second: Game, court: Court, budget: Budget, smallest: b
 
 
 def _in_play(
-    judge: Judge, other: Judge, budget: Budget, hidden: bool = False, smallest: bool = False
+    verifier: Verifier, other: Verifier, budget: Budget, hidden: bool = False, smallest: bool = False
 ) -> Difference | None:
-    cases = list(_cases(judge, other.formulas, hidden))
-    answer = judge.ask(cases, budget, likely=True)
+    cases = list(_cases(verifier, other.formulas, hidden))
+    answer = verifier.ask(cases, budget, likely=True)
     if answer.trace is None:
         return None if answer.happens is False else Difference("unknown", f"they agree {answer.method}")
-    trace, least = _smallest(judge, cases, answer.trace, budget) if smallest else (answer.trace, False)
+    trace, least = _smallest(verifier, cases, answer.trace, budget) if smallest else (answer.trace, False)
     unseen = Difference("unknown", "a turn's variables differ, but no play was found that shows it")
     return _confirmed(trace, other.game, budget, least and not trace.moves) or unseen
 
@@ -100,9 +103,9 @@ def _different(detail: str, trace: Trace, smallest: bool = False) -> Difference:
     return Difference("different", detail, trace.puzzle("difference"), smallest)
 
 
-def _cases(judge: Judge, other: Formulas, hidden: bool) -> Iterator[Case]:
-    """Where the games part, given one state: in what a player sees, or (`hidden`) in a turn's variables."""
-    own, rules = judge.formulas, judge.rules
+def _cases(verifier: Verifier, other: Formulas, hidden: bool) -> Iterator[Situation]:
+    """Yield the ways in which the games can differ in one state; with `hidden`, in turn variables."""
+    own, rules = verifier.formulas, verifier.rules
     compared = [
         v.expr for i, v in enumerate(rules.variables) if (v.stored or i in (MOVER, UNDERWAY)) != hidden
     ]
@@ -110,57 +113,57 @@ def _cases(judge: Judge, other: Formulas, hidden: bool) -> Iterator[Case]:
     for kind in rules.kinds:
         twin = theirs.pop((kind.player, kind.shape), None)
         if twin is None:
-            yield Case(own.legal(kind), attempt=kind.notation)
+            yield Situation(own.legal(kind), attempt=kind.notation)
             continue
         names = {build.param(a): build.param(b) for a, b in zip(twin.params, kind.params, strict=True)}
         legal, allowed = own.legal(kind), substitute(other.legal(twin), names)
         if not hidden:
-            yield Case(and_(legal, not_(allowed)), attempt=kind.notation)
-            yield Case(and_(allowed, not_(legal)), attempt=kind.notation)
+            yield Situation(and_(legal, not_(allowed)), attempt=kind.notation)
+            yield Situation(and_(allowed, not_(legal)), attempt=kind.notation)
         same = own.same((own.after(kind, e), substitute(other.after(twin, e), names)) for e in compared)
-        yield Case(own.legal(kind, not_(same)), attempt=kind.notation)
+        yield Situation(own.legal(kind, not_(same)), attempt=kind.notation)
     if not hidden:
-        yield from (Case(other.legal(kind), attempt=kind.notation) for kind in theirs.values())
+        yield from (Situation(other.legal(kind), attempt=kind.notation) for kind in theirs.values())
         for player in range(len(rules.players)):
             first, second = (and_(r.wins[player], not_(or_(*r.wins[:player]))) for r in (rules, other.rules))
-            yield Case(not_(own.same([(first, second), (rules.out[player], other.rules.out[player])])))
+            yield Situation(not_(own.same([(first, second), (rules.out[player], other.rules.out[player])])))
 
 
-def _smallest(judge: Judge, cases: list[Case], trace: Trace, budget: Budget) -> tuple[Trace, bool]:
+def _smallest(verifier: Verifier, cases: list[Situation], trace: Trace, budget: Budget) -> tuple[Trace, bool]:
     with suppress(LimitError):
         patience = Budget(min(10, budget.remaining / 2))
-        while things := judge.game.interpreter.evaluate(judge.formulas.things, trace.setup.state):
-            smaller = judge.composed(cases, len(trace.moves), patience, things - 1)
+        while things := verifier.game.interpreter.evaluate(verifier.formulas.things, trace.setup.state):
+            smaller = verifier.composed(cases, len(trace.moves), patience, things - 1)
             if smaller is None:
                 break
-            if judge.game.interpreter.evaluate(judge.formulas.things, smaller.setup.state) >= things:
+            if verifier.game.interpreter.evaluate(verifier.formulas.things, smaller.setup.state) >= things:
                 return trace, False  # loading adds things, so the two sizes do not compare
             trace = smaller
         return trace, True
     return trace, False
 
 
-def _loading(one: Judge, other: Judge, budget: Budget) -> Difference | None:
+def _loading(one: Verifier, other: Verifier, budget: Budget) -> Difference | None:
     """A written position that only one game accepts, or that the two read differently."""
     state = [variable.expr for variable in one.rules.variables]
     same = one.formulas.same((one.formulas.loaded(e), other.formulas.loaded(e)) for e in state)
-    defaults = [[v.default for v in judge.rules.variables if v.stored] for judge in (one, other)]
-    for judge, rival, goal in (
+    defaults = [[v.default for v in verifier.rules.variables if v.stored] for verifier in (one, other)]
+    for verifier, rival, goal in (
         (one, other, not_(other.formulas.accepted)),
         (other, one, not_(one.formulas.accepted)),
         (one, other, not_(same)),
     ):
-        facts = judge.formulas.accepted
-        if facts is not_(goal) or not (model := judge.prover.find(facts, goal, budget)):
+        facts = verifier.formulas.accepted
+        if facts is not_(goal) or not (model := verifier.prover.find(facts, goal, budget)):
             continue
-        stated = judge.prover.shrunk(facts, goal, model, budget).state
-        written = write_position(judge.rules, stated)
-        trace = Trace(judge.game.position(written), (), written=stated)
+        stated = verifier.prover.shrunk(facts, goal, model, budget).state
+        written = write_position(verifier.rules, stated)
+        trace = Trace(verifier.game.position(written), (), written=stated)
         try:
             twin = rival.game.position(written)
         except InputError as error:
             return _different(
-                f"only the {'first' if judge is one else 'second'} accepts it: {error.cause}", trace
+                f"only the {'first' if verifier is one else 'second'} accepts it: {error.cause}", trace
             )
         if twin.state == trace.setup.state:
             raise SolverFaultError("a difference does not replay on the interpreter")
@@ -198,10 +201,11 @@ def _followed(
         if best and played >= RANDOM_GAMES:
             break
         one, other, line = trace.setup.play(*trace.moves), twin, list[str]()
-        while not (detail := _contrast(one, other)) and len(line) < most and one.legal_moves:
+        steps = playout(game.interpreter, one.state, lambda _, moves: random_move(moves, chance), most)
+        while not (detail := _contrast(one, other)) and (step := next(steps, None)):
             budget.check()
-            line.append(game.rules.notation(random_move(game.interpreter.legal_moves(one.state), chance)))
-            one, other = one.play(line[-1]), other.play(line[-1])
+            line.append(game.rules.notation(step[0]))
+            one, other = Position(game, step[1]), other.play(line[-1])
         if detail:
             best, most = _different(detail, trace.with_moves([*trace.moves, *line])), len(line) - 1
             if not line:
@@ -210,7 +214,7 @@ def _followed(
 
 
 def _contrast(one: Position, other: Position) -> str | None:
-    """What a player would see to differ, if anything."""
+    """Describe the first visible difference between the positions; None if there is none."""
     if one.winner != other.winner:
         return (
             f"the winner is {one.winner or 'nobody'} in the first, {other.winner or 'nobody'} in the second"

@@ -5,9 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from hive_model.puzzle import Puzzle
+from hive_model.files.puzzle import Puzzle
+from hive_solver.verify.traces import Trace
 
 Status = Literal["proved", "refuted", "bounded", "unknown"]
+Verdict = tuple[Status, str, Trace | None]
+"""A status, how it was reached, and the line of play that shows it."""
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from hive_model import build, limits
-from hive_model.build import and_, not_, or_
-from hive_model.ir import Expr, Op
-from hive_model.rewrite import on_board, substitute, substituter
-from hive_model.rules import MOVER, MoveKind, Rules, Update
+from hive_model.core import build, limits
+from hive_model.core.build import and_, not_, or_
+from hive_model.core.ir import Expr, Op
+from hive_model.core.rewrite import on_board, substitute, substituter
+from hive_model.core.rules import MOVER, MoveKind, Rules, Update
 
 Rewrite = Callable[[Expr], Expr]
 
 
-class Case(NamedTuple):
+class Situation(NamedTuple):
     """One way for something to happen: a condition on a state and on the sites of a move."""
 
     holds: Expr

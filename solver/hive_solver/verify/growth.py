@@ -4,42 +4,40 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from contextlib import suppress
 
-from hive_model import build, limits
-from hive_model.build import and_, not_
-from hive_model.errors import InputError
-from hive_model.ir import Expr, Op, Sort, walk
-from hive_model.rules import MOVER, Move, MoveKind, Rules, State, Update
-from hive_solver.budget import Budget
+from hive_model.core import build, limits
+from hive_model.core.build import and_, not_
+from hive_model.core.errors import InputError
+from hive_model.core.ir import Expr, Op, Sort, walk
+from hive_model.core.rules import MOVER, Move, MoveKind, Rules, State, Update
+from hive_solver.positions.playouts import playout, random_move
+from hive_solver.runtime.budget import Budget
+from hive_solver.verify.findings import Verdict
 from hive_solver.verify.formulas import within
-from hive_solver.verify.judge import Judge
-from hive_solver.verify.reach import random_move
 from hive_solver.verify.traces import Trace
-
-if TYPE_CHECKING:
-    from hive_solver.verify.checks import Verdict
+from hive_solver.verify.verifier import Verifier
 
 
-def turns_end(judge: Judge, budget: Budget) -> Verdict:
+def turns_end(verifier: Verifier, budget: Budget) -> Verdict:
     rankings = []
-    for player, name in enumerate(judge.rules.players):
-        kinds = [kind for kind in judge.rules.kinds if kind.player == player and not kind.ends_turn]
-        ranking = _ranking(judge, kinds, budget)
+    for player, name in enumerate(verifier.rules.players):
+        kinds = [kind for kind in verifier.rules.kinds if kind.player == player and not kind.ends_turn]
+        ranking = _ranking(verifier, kinds, budget)
         if ranking is None:
-            if trace := _loop(judge, player, budget):
+            if trace := _loop(verifier, player, budget):
                 return "refuted", f"{trace.describe()} comes back to an earlier point of its last turn", trace
             return "unknown", f"nothing was found that each move of {name}'s uses up", None
         rankings += [f"{name}: {', then '.join(ranking)}"] if ranking else []
     return "proved", f"by ranking ({'; '.join(rankings)})" if rankings else "every move ends the turn", None
 
 
-def _ranking(judge: Judge, kinds: list[MoveKind], budget: Budget) -> list[str] | None:
+def _ranking(verifier: Verifier, kinds: list[MoveKind], budget: Budget) -> list[str] | None:
     """Quantities in lexicographic order, which every move inside a turn lowers and none takes below -1."""
-    formulas, impossible = judge.formulas, judge.prover.counted_out
+    formulas, impossible = verifier.formulas, verifier.prover.counted_out
     # For each kind: its moves that leave every quantity so far as it was.
     level = {kind: and_(*(need.holds for need in kind.requirements)) for kind in kinds}
-    ranking, unused = list[str](), dict(_quantities(judge.rules)) if kinds else {}
+    ranking, unused = list[str](), dict(_quantities(verifier.rules)) if kinds else {}
     while level:
         for name, quantity in unused.items():
             budget.check()
@@ -86,31 +84,31 @@ def _quantities(rules: Rules) -> Iterator[tuple[str, Expr]]:
             yield f"the room above {name}", build.subtract(build.number(limits.WRITTEN_COUNT), v.expr)
 
 
-def _loop(judge: Judge, player: int, budget: Budget) -> Trace | None:
-    interpreter, kinds, chance = judge.game.interpreter, judge.rules.kinds, random.Random(0)
-    for game in judge.playouts.games:
-        for index, (state, _) in enumerate(game):
+def _loop(verifier: Verifier, player: int, budget: Budget) -> Trace | None:
+    """A game in which a turn of the player's comes back to a state that it has passed."""
+    interpreter, chance = verifier.game.interpreter, random.Random(0)
+
+    def policy(state: State, moves: list[Move]) -> Move | None:
+        inner = [m for m in moves if state[MOVER] == player and not verifier.rules.kinds[m.kind].ends_turn]
+        return random_move(inner, chance) if inner else None
+
+    for game in verifier.playouts.games:
+        for index, (start, _) in enumerate(game):
             budget.check()
-            line, seen = [move for _, move in game[:index] if move], set[State]()
-            while state[MOVER] == player and len(seen) < limits.MOVES_IN_A_TURN:
-                if state in seen:
-                    return judge.playouts.trace(line)
-                moves: list[Move] = [m for m in interpreter.legal_moves(state) if not kinds[m.kind].ends_turn]
-                if not moves:
-                    break
-                seen.add(state)
-                line.append(random_move(moves, chance))
-                try:
-                    state = interpreter.play(state, line[-1])
-                except InputError:
-                    break
-            if len(seen) >= limits.MOVES_IN_A_TURN:
+            line, seen = [move for _, move in game[:index] if move], {start}
+            with suppress(InputError):  # a counter overflows
+                for move, state in playout(interpreter, start, policy, limits.MOVES_IN_A_TURN):
+                    line.append(move)
+                    if state in seen:
+                        return verifier.playouts.trace(line)
+                    seen.add(state)
+            if len(seen) > limits.MOVES_IN_A_TURN:
                 return None
     return None
 
 
-def counters_fit(judge: Judge, budget: Budget) -> Verdict:
-    rules, formulas = judge.rules, judge.formulas
+def counters_fit(verifier: Verifier, budget: Budget) -> Verdict:
+    rules, formulas = verifier.rules, verifier.formulas
     if not formulas.counters:
         return "proved", "there are no counters", None
     loading = [_growth(rules, update) for update in (rules.completion, rules.arrival)]
@@ -118,13 +116,13 @@ def counters_fit(judge: Judge, budget: Budget) -> Verdict:
     for factor, gain in loading:
         size = factor * size + gain
     fits = and_(*(within(counter, -size, size) for counter in formulas.counters))
-    if size <= limits.COUNTER and all(_keeps(judge, kind, fits) for kind in rules.kinds):
+    if size <= limits.COUNTER and all(_keeps(verifier, kind, fits) for kind in rules.kinds):
         return "proved", f"by induction from any position: none passes {size:,}", None
     factor, gain = map(max, zip(*(_growth(rules, kind.effects) for kind in rules.kinds), strict=True))
     more, extra = map(max, zip(*(_growth(rules, update) for update in rules.handover), strict=True))
     factor, gain = factor * more, gain * more + extra
-    if judge.playouts.games and (line := judge.playouts.overflow):
-        trace = judge.playouts.trace(line[:-1])._replace(attempt=rules.notation(line[-1]))
+    if verifier.playouts.games and (line := verifier.playouts.overflow):
+        trace = verifier.playouts.trace(line[:-1])._replace(attempt=rules.notation(line[-1]))
         return "refuted", f"after {trace.describe()}, {trace.attempt} passes {limits.COUNTER:,}", trace
     moves = max(0, limits.COUNTER - size) // max(gain, 1) if factor == 1 else 0
     while factor > 1 and (size := factor * size + gain) <= limits.COUNTER:
@@ -136,9 +134,9 @@ def counters_fit(judge: Judge, budget: Budget) -> Verdict:
     )
 
 
-def _keeps(judge: Judge, kind: MoveKind, fact: Expr) -> bool:
+def _keeps(verifier: Verifier, kind: MoveKind, fact: Expr) -> bool:
     """The fact holds after the move's effects, and again when the turn has passed on."""
-    formulas, sites = judge.formulas, len(judge.rules.board.names)
+    formulas, sites = verifier.formulas, len(verifier.rules.board.names)
     escape = formulas.legal(
         kind, fact, not_(and_(formulas.assigning(kind.effects)(fact), formulas.after(kind, fact)))
     )
@@ -147,7 +145,7 @@ def _keeps(judge: Judge, kind: MoveKind, fact: Expr) -> bool:
         for expr in walk([escape])
         if expr.op is Op.COUNT and expr.params <= escape.params
     )
-    return judge.prover.counted_out(and_(escape, *sizes))
+    return verifier.prover.counted_out(and_(escape, *sizes))
 
 
 def _growth(rules: Rules, update: Update) -> tuple[int, int]:

@@ -6,19 +6,19 @@ import ast
 from collections.abc import Iterator
 from contextlib import suppress
 
-from hive_model import build
-from hive_model.build import and_, not_
-from hive_model.errors import InputError
-from hive_model.game import Game, game_of
-from hive_model.ir import Expr
-from hive_model.nodes import Node, prose
-from hive_model.puzzle import typed_moves
-from hive_model.rules import Move, MoveKind
+from hive_model.core import build
+from hive_model.core.build import and_, not_
+from hive_model.core.errors import InputError
+from hive_model.core.ir import Expr
+from hive_model.core.rules import Move, MoveKind
+from hive_model.files.game import Game, game_of
+from hive_model.files.puzzle import typed_moves
 from hive_model.spec.language import per_player
 from hive_model.spec.moves import applies
+from hive_model.spec.nodes import Node, prose
 from hive_model.spec.values import Function, Value, as_name, mismatch
 from hive_solver.verify.claims import Claim
-from hive_solver.verify.formulas import Case, Formulas
+from hive_solver.verify.formulas import Formulas, Situation
 
 FORMS = ("always", "never", "possible")
 FIELDS = ["about", "when", "options", "from", "per", "move", "given", *FORMS, "via"]
@@ -83,9 +83,9 @@ def _claim(name: str, fields: dict[str, Node], game: Game) -> Claim:
             for node in (fields[form], *guards, *supposed)
         )
         here = formulas.to_move(mover) if index is None else formulas.legal(game.rules.kinds[index])
-        premises.append(Case(formulas.on_turn(mover, here, *given), index))
+        premises.append(Situation(formulas.on_turn(mover, here, *given), index))
         cases.append(
-            Case(formulas.on_turn(mover, here, *given, not_(body) if form == "always" else body), index)
+            Situation(formulas.on_turn(mover, here, *given, not_(body) if form == "always" else body), index)
         )
     origin = fields["from"].choice(["start", "anywhere"], "a value of `from`") if "from" in fields else ""
     hint, fault = _hint(fields.get("via", Node(None)), game)

@@ -7,19 +7,25 @@ models, so "none" is always right; and a model is returned only once the interpr
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
-from hive_model import build, limits
-from hive_model.board import Routes, members
-from hive_model.build import and_, not_, or_
-from hive_model.game import Game
-from hive_model.ir import Expr, Op, Sort, walk
-from hive_model.rules import State
-from hive_solver.budget import Budget
-from hive_solver.symbolic import routes
-from hive_solver.symbolic.circuit import Lit
-from hive_solver.symbolic.lowering import Evaluation, Lowering, Value
-from hive_solver.symbolic.solver import NO_LIMIT, Solver, SolverFaultError
+from hive_model.core import build, limits
+from hive_model.core.board import Routes, members
+from hive_model.core.build import and_, not_, or_
+from hive_model.core.ir import Expr, Op, Sort, walk
+from hive_model.core.rules import MOVER, State
+from hive_model.files.game import Game
+from hive_solver.lemmas.counting import is_impossible
+from hive_solver.positions.edits import applied
+from hive_solver.positions.shrinking import shrink
+from hive_solver.runtime.budget import Budget
+from hive_solver.sat import routes
+from hive_solver.sat.backend import NO_LIMIT, SolverFaultError
+from hive_solver.sat.circuit import Lit
+from hive_solver.sat.lowering import Evaluation, Lowering, Value
+from hive_solver.sat.solver import Solver
 from hive_solver.verify.formulas import conjuncts, within
 
 _GATES_FOR_ONE_SOLVER = 20_000
@@ -62,7 +68,6 @@ class Prover:
 
     def counted_out(self, formula: Expr) -> bool:
         """Arithmetic on the sizes of sets shows that nothing meets the formula."""
-        from hive_solver.lemmas.counting import is_impossible
 
         if formula not in self._counted:
             everywhere = self._rules.board.everywhere
@@ -150,25 +155,15 @@ class Prover:
         return model
 
     def _greedily(self, formula: Expr, model: Model) -> Model:
-        before = None
-        while model != before:
-            before = model
-            for index, variable in enumerate(self._rules.variables):
+        def smaller(own: Model) -> Iterator[Model]:
+            for index, (variable, value) in enumerate(zip(self._rules.variables, own.state, strict=True)):
+                simpler = [variable.default, *range(_SMALL_COUNT * (variable.type == "count"))]
                 if variable.sort is Sort.SET:
-                    for sites in (-1, *(1 << site for site in members(model.state[index]))):
-                        model = self._first(formula, model, index, [model.state[index] & ~sites])
-                elif variable.type == "flag":
-                    model = self._first(formula, model, index, [variable.default])
-                elif variable.type == "count":
-                    model = self._first(formula, model, index, [variable.default, *range(_SMALL_COUNT)])
-        return model
+                    simpler = [0, *(value & ~(1 << site) for site in members(value))]
+                for other in takewhile(value.__ne__, simpler) if index != MOVER else ():
+                    yield Model(applied(own.state, {index: other}), own.sites)
 
-    def _first(self, formula: Expr, model: Model, index: int, values: list[int]) -> Model:
-        for value in values:
-            changed = Model((*model.state[:index], value, *model.state[index + 1 :]), model.sites)
-            if changed == model or self.holds(formula, changed):
-                return changed
-        return model
+        return shrink(model, smaller, partial(self.holds, formula))
 
 
 def _has(formula: Expr, *ops: Op) -> bool:
@@ -180,7 +175,7 @@ def _is_arithmetic(fact: Expr) -> bool:
 
 
 def _monotony(groups: list[Expr]) -> Iterator[Expr]:
-    """A set that holds another has its groups too."""
+    """Yield the facts that a superset has every group that its subset has."""
     for one in groups:
         for other in groups:
             if one is not other and one.value[0] is other.value[0] and one.value[1] >= other.value[1]:
@@ -188,7 +183,7 @@ def _monotony(groups: list[Expr]) -> Iterator[Expr]:
 
 
 def _plain_group(group: Expr) -> Expr:
-    """Enough to make the input right: the set holds one fixed group, or is too small for any."""
+    """A sufficient condition for the group's guessed value: one fixed group, or too few members."""
     (steps, size), held = group.value, group.args[0]
     blob = _blob(steps, size)
     present = not_(build.any_(build.diff(build.sites(blob), held))) if blob else build.FALSE

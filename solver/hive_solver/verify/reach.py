@@ -6,14 +6,16 @@ import random
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from hive_model.errors import InputError
-from hive_model.game import Game
-from hive_model.rules import Move, State
-from hive_solver.budget import Budget
-from hive_solver.symbolic.circuit import Lit
-from hive_solver.symbolic.lowering import Lowering, SymbolicMove
-from hive_solver.symbolic.solver import Solver
-from hive_solver.verify.formulas import Case
+from hive_model.core.errors import InputError
+from hive_model.core.rules import Move, State
+from hive_model.files.game import Game
+from hive_solver.positions.playouts import playout, random_move
+from hive_solver.positions.shrinking import shrink
+from hive_solver.runtime.budget import Budget
+from hive_solver.sat.circuit import Lit
+from hive_solver.sat.lowering import Lowering, SymbolicMove
+from hive_solver.sat.solver import Solver
+from hive_solver.verify.formulas import Situation
 from hive_solver.verify.traces import Trace, replayed, shown_by, sites_of
 
 RANDOM_GAMES = 12
@@ -37,7 +39,7 @@ class Unrolling:
             self._solver.watch([move.made, *(lit for s in move.params.values() for lit in s.open.values())])
 
     def search(
-        self, cases: Sequence[Case], depths: range, budget: Budget, conflicts: int
+        self, cases: Sequence[Situation], depths: range, budget: Budget, conflicts: int
     ) -> tuple[Trace | None, int]:
         """The first trace with one of these numbers of moves before its case; and the first not ruled out."""
         lowering, solver = self._lowering, self._solver
@@ -64,12 +66,6 @@ class Unrolling:
         return None, depths.stop
 
 
-def random_move(moves: Sequence[Move], chance: random.Random) -> Move:
-    """Each kind is as likely as any other, or a kind with one form would hardly be played."""
-    kind = chance.choice(sorted({move.kind for move in moves}))
-    return chance.choice([move for move in moves if move.kind == kind] if chance.random() < 0.5 else moves)
-
-
 class Playouts:
     def __init__(self, game: Game) -> None:
         self._game = game
@@ -83,34 +79,36 @@ class Playouts:
         return [list(self._play(chance)) for _ in range(RANDOM_GAMES)]
 
     def _play(self, chance: random.Random) -> Iterator[tuple[State, Move | None]]:
-        interpreter, state, line = self._game.interpreter, self._game.rules.start, list[Move]()
-        while len(line) < RANDOM_MOVES and (moves := interpreter.legal_moves(state)):
+        state, line = self._game.rules.start, list[Move]()
+
+        def policy(_: State, moves: list[Move]) -> Move:
             line.append(random_move(moves, chance))
-            try:
-                after = interpreter.play(state, line[-1])
-            except InputError:
-                self.overflow = line
-                break
-            yield state, line[-1]
-            state = after
+            return line[-1]
+
+        try:
+            for move, after in playout(self._game.interpreter, state, policy, RANDOM_MOVES):
+                yield state, move
+                state = after
+        except InputError:
+            self.overflow = line
         yield state, None
 
-    def search(self, cases: Sequence[Case], budget: Budget) -> Trace | None:
+    def search(self, cases: Sequence[Situation], budget: Budget) -> Trace | None:
+        """The shortest game found that shows one of the cases."""
+
+        def shorter(line: list[Move]) -> Iterator[list[Move] | None]:
+            for width in (4, 3, 2, 1):
+                for first in reversed(range(len(line) - width)):
+                    yield self.cut(line[:first] + line[first + width :], cases)
+
         lines = (self.cut([move for _, move in game if move], cases) for game in self.games)
         line = min((line for line in lines if line is not None), key=len, default=None)
-        if line is None:
-            return None
-        for width in (4, 3, 2, 1, 2, 1):
-            for first in reversed(range(len(line))):
-                if budget.remaining and first + width < len(line):
-                    shorter = self.cut(line[:first] + line[first + width :], cases)
-                    line = line if shorter is None else shorter
-        return self.trace(line)
+        return None if line is None else self.trace(shrink(line, shorter, lambda _: True, budget))
 
     def trace(self, line: Sequence[Move]) -> Trace:
         return Trace(self._game.start, tuple(map(self._game.rules.notation, line)))
 
-    def cut(self, line: list[Move], cases: Sequence[Case]) -> list[Move] | None:
+    def cut(self, line: list[Move], cases: Sequence[Situation]) -> list[Move] | None:
         """The line as far as the first of the cases, if it is legal so far and gets there."""
         game, interpreter, state = self._game, self._game.interpreter, self._game.rules.start
         for index, move in enumerate(line):

@@ -10,17 +10,17 @@ from functools import partial
 from itertools import product
 from typing import Literal
 
-from hive_model.errors import InputError
-from hive_model.game import Game, game_of
-from hive_model.nodes import Node, match_name
-from hive_model.rules import OptionValue
+from hive_model.core.errors import InputError
+from hive_model.core.rules import OptionValue
+from hive_model.files.game import Game, game_of
+from hive_model.spec.nodes import Node, match_name
 from hive_model.spec.options import Option
-from hive_solver.budget import Budget
 from hive_solver.render.scene import option_text
-from hive_solver.verify.checks import Check, Verdict, direct
+from hive_solver.runtime.budget import Budget
+from hive_solver.verify.checks import Check, direct
 from hive_solver.verify.differences import compare
-from hive_solver.verify.findings import Finding
-from hive_solver.verify.judge import Court
+from hive_solver.verify.findings import Finding, Verdict
+from hive_solver.verify.verifier import Verifiers
 
 Cover = Literal["chosen", "each", "all"]
 MOST_READINGS = 4096
@@ -74,12 +74,12 @@ def _settled(verdict: Verdict, budget: Budget) -> Verdict:
     return verdict
 
 
-def option_checks(game: Game, court: Court) -> Iterator[Check]:
+def option_checks(game: Game, verifiers: Verifiers) -> Iterator[Check]:
     for name, option in game.spec.options.items():
         for value in _alternatives(option):
             label = f"matters/{name}={','.join(value) if isinstance(value, tuple) else option_text(value)}"
             about = f"{name}: {option_text(value)} plays differently from the default"
-            yield Check(label, about, partial(_matters, label, about, game, name, value, court))
+            yield Check(label, about, partial(_matters, label, about, game, name, value, verifiers))
 
 
 def _alternatives(option: Option) -> Sequence[OptionValue]:
@@ -95,7 +95,7 @@ def _alternatives(option: Option) -> Sequence[OptionValue]:
 
 
 def _matters(
-    label: str, about: str, game: Game, name: str, value: OptionValue, court: Court, budget: Budget
+    label: str, about: str, game: Game, name: str, value: OptionValue, verifiers: Verifiers, budget: Budget
 ) -> Finding:
     """An option may matter only beside another, so other settings are tried before it is called idle."""
     defaults, doubt, tried = game_of(game.spec, None), None, set[Game]()
@@ -103,7 +103,7 @@ def _matters(
         with suppress(InputError):  # these options make no game
             base = _changed(setting, {name: defaults.options[name]})
             if base not in tried:
-                found = compare(base, _changed(setting, {name: value}), court, budget)
+                found = compare(base, _changed(setting, {name: value}), verifiers, budget)
                 tried.add(base)
                 if found.verdict == "different":
                     witness = found.witness and replace(found.witness, id=label)

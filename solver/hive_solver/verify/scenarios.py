@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hive_model.documents import read_document
-from hive_model.errors import InputError
-from hive_model.game import Game, Position, game_of
-from hive_model.ir import Expr
-from hive_model.nodes import Node, match_name, prose
-from hive_model.puzzle import typed_moves
+from hive_model.core.errors import InputError
+from hive_model.core.ir import Expr
+from hive_model.files.documents import read_document
+from hive_model.files.game import Game, Position, game_of
+from hive_model.files.puzzle import typed_moves
+from hive_model.spec.nodes import Node, match_name, prose
 from hive_model.spec.spec import Spec
 from hive_solver.verify.formulas import Formulas
 from hive_solver.verify.properties import state_names

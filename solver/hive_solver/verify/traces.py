@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from hive_model.game import Game, Position
-from hive_model.positions import is_writable, write_position
-from hive_model.puzzle import Puzzle
-from hive_model.rules import Move, State
-from hive_solver.symbolic.solver import SolverFaultError
-from hive_solver.verify.formulas import Case
+from hive_model.core.loading import is_writable
+from hive_model.core.rules import Move, State
+from hive_model.files.game import Game, Position
+from hive_model.files.positions import write_position
+from hive_model.files.puzzle import Puzzle
+from hive_solver.sat.backend import SolverFaultError
+from hive_solver.verify.formulas import Situation
 
 
 class Trace(NamedTuple):
@@ -40,7 +41,7 @@ class Trace(NamedTuple):
         return Puzzle(name, self.setup, self.setup.to_move, self.moves, meta=meta, written=self.fields())
 
     def fields(self) -> dict[str, Any] | None:
-        """Of a position that is read as `setup`. Its own will not do if reading changes them."""
+        """The fields of a position file that loads as `setup`."""
         game = self.setup.game
         if self.written and not is_writable(game.interpreter, self.setup.state):
             return write_position(game.rules, self.written)
@@ -50,7 +51,9 @@ class Trace(NamedTuple):
         return Trace(self.setup, tuple(moves), written=self.written)
 
 
-def replayed(game: Game, setup: State, moves: Iterable[Move], case: Case, sites: Mapping[str, int]) -> Trace:
+def replayed(
+    game: Game, setup: State, moves: Iterable[Move], case: Situation, sites: Mapping[str, int]
+) -> Trace:
     """The moves must be legal and lead to the case; its own move, if it has one, is added."""
     rules, state, line = game.rules, setup, list(moves)
     for move in line:
@@ -70,12 +73,12 @@ def _played(game: Game, state: State, move: Move) -> State:
     return game.interpreter.play(state, move)
 
 
-def sites_of(game: Game, case: Case) -> tuple[str, ...]:
+def sites_of(game: Game, case: Situation) -> tuple[str, ...]:
     named = [part.split("}")[0] for part in case.attempt.split("{")[1:]]
     return (*named, *(() if case.kind is None else game.rules.kinds[case.kind].params))
 
 
-def shown_by(game: Game, cases: Sequence[Case], state: State, move: Move | None) -> bool:
+def shown_by(game: Game, cases: Sequence[Situation], state: State, move: Move | None) -> bool:
     """The state is one of the cases; or with a move, which must be legal, that move is."""
     sites = dict(zip(game.rules.kinds[move.kind].params, move.sites, strict=True)) if move else {}
     return any(

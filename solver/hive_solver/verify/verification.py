@@ -8,9 +8,9 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
 
-from hive_model.errors import InputError, nearest, quoted
-from hive_model.game import Game
-from hive_solver.budget import LimitError
+from hive_model.core.errors import InputError, nearest, quoted
+from hive_model.files.game import Game
+from hive_solver.runtime.budget import LimitError
 from hive_solver.verify.agreement import run_scenario
 from hive_solver.verify.checks import (
     Check,
@@ -22,10 +22,10 @@ from hive_solver.verify.checks import (
     use_checks,
 )
 from hive_solver.verify.findings import Finding
-from hive_solver.verify.judge import Court
 from hive_solver.verify.properties import intentions, stated_claims
 from hive_solver.verify.readings import Cover, folded_checks, option_checks, readings
 from hive_solver.verify.scenarios import read_scenarios, scenarios_beside
+from hive_solver.verify.verifier import Verifiers
 
 _BY_RULE = ("playable/", "needed/", "stays-valid/")
 
@@ -40,10 +40,10 @@ def verify_game(
     timeout: float | None = 60,
 ) -> Iterator[Finding]:
     """Each finding as it is made. `only` holds patterns for names; `timeout` is for one property."""
-    court, done = Court(timeout, depth), set[tuple[str, str]]()
+    verifiers, done = Verifiers(timeout, depth), set[tuple[str, str]]()
     patterns = [only] if isinstance(only, str) else list(only)
     for reading in readings(game, cover):
-        checks = _about_rules(reading, court, chosen=reading is game)
+        checks = _about_rules(reading, verifiers, chosen=reading is game)
         if reading is game:
             checks += _scenario_checks(game, scenarios)
         if cover == "chosen":
@@ -55,19 +55,19 @@ def verify_game(
                 skipped += [check] if check.claim and not check.claim.happens else []
                 continue
             done.add(key)
-            finding = _run(check, court)
+            finding = _run(check, verifiers)
             if finding.status == "bounded" and check.claim and skipped:  # its proof may lean on those
                 while skipped:
-                    _run(skipped.pop(0), court)
-                finding = _run(check, court)
+                    _run(skipped.pop(0), verifiers)
+                finding = _run(check, verifiers)
             yield replace(finding, options=own.changed_options)
-        court.dismiss()
+        verifiers.release_games()
     _refuse_unknown(patterns, [name for _, name in done])
 
 
-def _run(check: Check, court: Court) -> Finding:
+def _run(check: Check, verifiers: Verifiers) -> Finding:
     try:
-        return check.run(court.budget())
+        return check.run(verifiers.budget())
     except LimitError as error:
         return Finding(check.name, check.about, "unknown", str(error))
 
@@ -78,20 +78,20 @@ def _refuse_unknown(patterns: Sequence[str], names: Sequence[str]) -> None:
             raise InputError(f"no property is called {quoted(pattern)}", None, nearest(pattern, names))
 
 
-def _about_rules(game: Game, court: Court, chosen: bool) -> list[tuple[Game, Check]]:
-    """Only under the chosen options are the options checked, and games sought for their own sake."""
-    judge = court.judge(game)
-    options = [*folded_checks(game), *option_checks(game, court)]
-    first, last = list(soundness_checks(judge)), [*lemma_checks(judge), *use_checks(judge)]
+def _about_rules(game: Game, verifiers: Verifiers, chosen: bool) -> list[tuple[Game, Check]]:
+    """The checks of one game. Options, and games that reach a witness, only if it is the `chosen` one."""
+    verifier = verifiers.of(game)
+    options = [*folded_checks(game), *option_checks(game, verifiers)]
+    first, last = list(soundness_checks(verifier)), [*lemma_checks(verifier), *use_checks(verifier)]
     built_in = {check.name: check for check in (*first, *last, *options)}
     for name, node in intentions(game).items():
         condition = game.language.expression(node)
         if name in built_in:
-            built_in[name] = excused(built_in[name], condition, node, judge)
+            built_in[name] = excused(built_in[name], condition, node, verifier)
         elif not name.startswith(_BY_RULE):  # other options may bring the rule that it names
             raise node.error(f"{quoted(name)} is not a built-in check", nearest(name, built_in))
     stated = [
-        (own, claimed(replace(claim, wants_game=chosen or not claim.happens), court.judge(own)))
+        (own, claimed(replace(claim, wants_game=chosen or not claim.happens), verifiers.of(own)))
         for own, claim in stated_claims(game)
     ]
     for _, check in stated:

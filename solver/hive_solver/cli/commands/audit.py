@@ -5,26 +5,29 @@ import shlex
 import signal
 import sys
 import threading
+from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from hive_model.errors import InputError
-from hive_model.files import write_whole
-from hive_model.game import Game, load_game
-from hive_model.puzzle import load_puzzle
-from hive_solver.budget import Budget
+from hive_model.core.errors import InputError
+from hive_model.files.game import Game, load_game
+from hive_model.files.puzzle import load_puzzle
+from hive_model.files.writing import write_whole
+from hive_solver.audit.auditor import Audit, AuditFinding, Auditor
+from hive_solver.audit.case import AuditCase
+from hive_solver.audit.sources import cases_of
+from hive_solver.audit.targets import ENOUGH
 from hive_solver.cli import arguments
 from hive_solver.cli.boards import show_board, show_list
+from hive_solver.cli.junit import Test, junit_xml
 from hive_solver.cli.output import emit, plural, say, table
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.status import Code
 from hive_solver.render.scene import option_text
-
-if TYPE_CHECKING:
-    from hive_solver.audit.auditor import Audit, Finding
+from hive_solver.runtime.budget import Budget
 
 FOLDER = Path("audit-findings")
 
@@ -53,9 +56,6 @@ def command(
     timeout: arguments.Timeout = None,
     as_json: arguments.Json = False,
 ) -> None:
-    from hive_solver.audit.auditor import Auditor
-    from hive_solver.audit.case import Case
-    from hive_solver.audit.sources import cases_of
 
     if (game is None) == (replay is None):
         raise InputError("audit takes either --game or --replay", fix="a saved finding names its own game")
@@ -66,7 +66,7 @@ def command(
     puzzle, budget = load_puzzle(replay) if replay else None, Budget(timeout)
     rules = puzzle.game if puzzle else load_game(game or "", arguments.pairs(option))
     with Progress("making cases") as progress:
-        stream = [Case.of(puzzle)] if puzzle else cases_of(rules, seed, cases, reachable_only, budget)
+        stream = [AuditCase.of(puzzle)] if puzzle else cases_of(rules, seed, cases, reachable_only, budget)
         audit = Auditor(rules, engine, budget, reachable_only, patience, progress.update).run(
             stream, replayed=puzzle
         )
@@ -83,9 +83,8 @@ def command(
     raise typer.Exit(Code.NEGATIVE if audit.findings else Code.UNKNOWN if audit.reason else Code.DONE)
 
 
-def _save(finding: Finding, folder: Path) -> Path:
+def _save(finding: AuditFinding, folder: Path) -> Path:
     """Named by its content, so that no earlier finding is ever replaced."""
-    from hashlib import sha256
 
     meta = {"kind": finding.kind, "rule": finding.rule, "expected": finding.expected, "got": finding.got}
     text = json.dumps({"format": 1, "title": finding.reason, **finding.request, "meta": meta}) + "\n"
@@ -94,7 +93,7 @@ def _save(finding: Finding, folder: Path) -> Path:
     return path
 
 
-def _show(finding: Finding, again: str) -> None:
+def _show(finding: AuditFinding, again: str) -> None:
     say((f"{finding.kind}{f' ({finding.rule})' if finding.rule else ''}: ", "bold red"), finding.reason)
     if finding.rule:
         puzzle = load_puzzle(finding.request)
@@ -106,7 +105,6 @@ def _show(finding: Finding, again: str) -> None:
 
 
 def _summarise(audit: Audit, as_json: bool, with_coverage: bool) -> None:
-    from hive_solver.audit.targets import ENOUGH
 
     if as_json:
         emit({"summary": True, **vars(audit), "findings": len(audit.findings)})
@@ -126,7 +124,6 @@ def _summarise(audit: Audit, as_json: bool, with_coverage: bool) -> None:
 
 
 def _junit(game: Game, audit: Audit) -> str:
-    from hive_solver.junit import Test, junit_xml
 
     failures = [
         Test(f"{f.kind}: {f.rule or 'protocol'}", "failure", f"{f.reason}\n{json.dumps(f.request)}")

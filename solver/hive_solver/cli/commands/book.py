@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
-from hive_model.files import write_whole
+from hive_model.files.writing import write_whole
+from hive_solver.booklet.book import bind
+from hive_solver.booklet.sheet import Order, solved_sheet
 from hive_solver.cli import arguments
 from hive_solver.cli.output import complain, emit, plural, say
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.status import Code, Status
-from hive_solver.page.book import bind
-from hive_solver.page.sheet import Order, solved_sheet
-from hive_solver.solve.workers import ordered_map
+from hive_solver.runtime.workers import ordered_map
 
 
 def command(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hive_model.certificate import check
+from hive_model.proof.checker import check
 from hive_solver.cli import arguments
 from hive_solver.cli.boards import show_board
 from hive_solver.cli.output import emit, say

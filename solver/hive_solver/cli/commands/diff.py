@@ -1,19 +1,21 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from hive_model.files import write_whole
+from hive_model.core.errors import InputError
+from hive_model.files.game import load_game
+from hive_model.files.puzzle import as_line
+from hive_model.files.writing import write_whole
 from hive_solver.cli import arguments
 from hive_solver.cli.boards import show_witness
 from hive_solver.cli.output import emit, plural, say
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.status import Code, Status
-
-if TYPE_CHECKING:
-    from hive_solver.verify.differences import Difference
+from hive_solver.verify.answers import compare_answers
+from hive_solver.verify.differences import Difference, diff_games
 
 _CODES = {"same": Code.DONE, "different": Code.NEGATIVE, "unknown": Code.UNKNOWN}
 
@@ -34,11 +36,6 @@ def command(
     timeout: arguments.Timeout = arguments.SECONDS_FOR_A_PROOF,
     as_json: arguments.Json = False,
 ) -> None:
-    from hive_model.errors import InputError
-    from hive_model.game import load_game
-    from hive_model.puzzle import as_line
-    from hive_solver.verify.answers import compare_answers
-    from hive_solver.verify.differences import diff_games
 
     if second is None and not changes:
         raise InputError(

@@ -6,8 +6,10 @@ from typing import Annotated
 
 import typer
 
-from hive_model import limits
-from hive_model.errors import InputError, Location
+from hive_model.core import limits
+from hive_model.core.errors import InputError, Location
+from hive_model.files.specs import find_spec
+from hive_solver.audit.server import answer
 from hive_solver.cli import arguments
 from hive_solver.cli.output import emit
 from hive_solver.cli.status import Status
@@ -20,8 +22,6 @@ def command(
     timeout: arguments.Timeout = None,
     as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
 ) -> None:
-    from hive_model.spec.spec import find_spec
-    from hive_solver.audit.server import answer
 
     status, served, number = Status(), find_spec(spec) if spec else None, 0
     while line := sys.stdin.buffer.readline(limits.DOCUMENT_CHARACTERS + 1):

@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from hive_model.errors import InputError, Location
-from hive_model.files import write_whole
+from hive_model.core.errors import InputError, Location
+from hive_model.files.writing import write_whole
 from hive_solver.cli.arguments import Json
 from hive_solver.cli.output import emit, plural, say
 

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 import typer
 
-from hive_model.files import write_whole
-from hive_solver.budget import Budget
+from hive_model.files.writing import write_whole
+from hive_solver.analysis.export import moves_formula, win_formula
 from hive_solver.cli import arguments
 from hive_solver.cli.output import emit, say
 from hive_solver.cli.overwriting import refuse_overwriting
-from hive_solver.symbolic.export import moves_formula, win_formula
+from hive_solver.runtime.budget import Budget
 
 CP_SAT_SUFFIXES = (".pbtxt", ".textproto", ".txt")
 

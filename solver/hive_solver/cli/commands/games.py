@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from hive_model.nodes import prose
+from hive_model.files.specs import find_spec, shipped_games
+from hive_model.spec.nodes import prose
 from hive_model.spec.options import Option
-from hive_model.spec.spec import Spec, find_spec, shipped_games
+from hive_model.spec.spec import Spec
 from hive_solver.cli.arguments import Json
 from hive_solver.cli.output import emit, say, table
 from hive_solver.render.scene import option_text

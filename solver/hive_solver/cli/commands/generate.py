@@ -6,10 +6,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from hive_model.errors import InputError
-from hive_model.game import load_game
-from hive_model.puzzle import load_puzzles
-from hive_solver.budget import LimitError
+from hive_model.core.errors import InputError
+from hive_model.files.game import load_game
+from hive_model.files.puzzle import load_puzzles
 from hive_solver.cli import arguments
 from hive_solver.cli.output import complain, emit, plural, remark, say
 from hive_solver.cli.overwriting import refuse_overwriting
@@ -18,6 +17,7 @@ from hive_solver.cli.status import Code, Status
 from hive_solver.compose.generator import Generator
 from hive_solver.compose.recipe import Recipe
 from hive_solver.compose.sets import SetFile
+from hive_solver.runtime.budget import LimitError
 
 Words = list[str] | None
 

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from hive_model.game import Position, Violation
-from hive_model.nodes import Node
-from hive_model.puzzle import Puzzle, typed_moves
-from hive_model.rules import MOVER
+from hive_model.core.rules import MOVER
+from hive_model.files.game import Position, Violation
+from hive_model.files.puzzle import Puzzle, typed_moves
+from hive_model.spec.nodes import Node
 from hive_solver.cli.arguments import File, Json, MoveEngine, puzzles_in
 from hive_solver.cli.output import emit, say
 from hive_solver.cli.status import Code, Status
@@ -58,7 +58,7 @@ def _violation(position: Position, text: str, engine: str) -> Violation | None:
         or game.rules.kinds[move.kind].player != position.state[MOVER]
     ):
         return meaning
-    from hive_solver.solve.engines import make_engine
+    from hive_solver.engines.portfolio import make_engine
 
     judge = make_engine(engine, game)
     if hasattr(judge, "broken_rule"):

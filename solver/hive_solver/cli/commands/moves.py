@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from hive_model.game import Position
+from hive_model.files.game import Position
 from hive_solver.cli.arguments import Files, Json, MoveEngine, puzzles_in
 from hive_solver.cli.boards import show_list
 from hive_solver.cli.output import emit, plural, say
@@ -30,7 +30,7 @@ def command(files: Files, engine: MoveEngine = "interpreter", as_json: Json = Fa
 def _legal_moves(position: Position, engine: str) -> list[str]:
     if engine == "interpreter":
         return position.legal_moves
-    from hive_solver.solve.engines import make_engine
+    from hive_solver.engines.portfolio import make_engine
 
     found = make_engine(engine, position.game).legal_moves(position.state)
     return sorted(map(position.game.rules.notation, found))

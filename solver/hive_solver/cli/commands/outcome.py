@@ -1,14 +1,16 @@
 from __future__ import annotations
 
+from functools import lru_cache, partial
 from typing import Any
 
-from hive_model.puzzle import Puzzle, judged_name
+from hive_model.files.puzzle import Puzzle, judged_name
+from hive_solver.analysis.outcome import Outcome, outcome_in
+from hive_solver.analysis.session import Session
 from hive_solver.cli import arguments
 from hive_solver.cli.boards import show_board, show_heading
 from hive_solver.cli.output import complain, emit, plural, say
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.status import Code, Status
-from hive_solver.solve.outcome import Outcome, outcome
 
 DEFAULT_SECONDS = 300.0
 
@@ -19,14 +21,13 @@ def command(
     jobs: arguments.Jobs = None,
     as_json: arguments.Json = False,
 ) -> None:
-    status = Status()
+    status, session_of = Status(), lru_cache(1)(partial(Session, jobs=arguments.cores(jobs)))
     for puzzle in status.accepted(arguments.puzzles_in(files)):
         with status.about(puzzle):
             expected = _expected(puzzle)
             with Progress(puzzle.id) as progress:
-                found = outcome(
-                    puzzle.position, timeout=timeout, jobs=arguments.cores(jobs), progress=progress.update
-                )
+                session = session_of(puzzle.game)
+                found = outcome_in(session, puzzle.position, session.budget(timeout), progress.update)
             if as_json:
                 emit({"id": puzzle.id, **found.to_dict()})
             else:

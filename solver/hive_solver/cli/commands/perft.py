@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 
 import typer
 
-from hive_model import limits
-from hive_model.puzzle import Puzzle
+from hive_model.core import limits
+from hive_model.files.puzzle import Puzzle
+from hive_solver.analysis.perft import divide as divided
+from hive_solver.analysis.perft import perft
 from hive_solver.cli.arguments import File, Json, puzzles_in
 from hive_solver.cli.output import emit, plural, say, table
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.status import Status
-from hive_solver.solve.counting import divide as divided
-from hive_solver.solve.counting import perft
 
 
 def command(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hive_model.files import write_whole
+from hive_model.files.writing import write_whole
 from hive_solver.cli.arguments import Files, Json, only_puzzle, puzzles_in
 from hive_solver.cli.boards import show_board, show_heading
 from hive_solver.cli.output import emit, say

@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from hive_model.errors import InputError
-from hive_model.files import write_whole
-from hive_model.puzzle import Puzzle
+from hive_model.core.errors import InputError
+from hive_model.files.puzzle import Puzzle
+from hive_model.files.writing import write_whole
+from hive_solver.analysis.batch import Settings, solve_all
 from hive_solver.cli import arguments
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.solving import Run
-from hive_solver.solve.batch import solve_all
 
 
 def command(
@@ -48,19 +48,15 @@ def command(
     puzzles: Iterable[Puzzle | InputError] = arguments.puzzles_in(files)
     if proof and not proof.is_dir():
         puzzles = [arguments.only_puzzle(files, "--proof with a file's name, not a folder's,")]
+    settings = Settings(engine, timeout, all_keys, plan)
     with Progress("solving") as progress:
-        run = Run(
-            progress, engine, timeout, all_keys, full_report, proof, bool(html), cross_check, plan, as_json
-        )
+        run = Run(progress, settings, full_report, proof, bool(html), cross_check, as_json)
         results = solve_all(
             puzzles,
-            engine=engine,
-            timeout=timeout,
-            jobs=arguments.cores(jobs),
-            all_keys=all_keys,
-            plan=plan,
-            scheduler=scheduler,
-            progress=lambda turns: progress.update(f"{run.tally}looking for a win in {turns}"),
+            settings,
+            arguments.cores(jobs),
+            scheduler,
+            lambda turns: progress.update(f"{run.tally}looking for a win in {turns}"),
         )
         for result in results:
             if isinstance(result, InputError):
@@ -70,7 +66,7 @@ def command(
                 run.finish(*result)
             progress.update(f"{run.tally}solving")
     if html and run.sheets:
-        from hive_solver.page.book import bind
+        from hive_solver.booklet.book import bind
 
         first = run.sheets[0]
         write_whole(

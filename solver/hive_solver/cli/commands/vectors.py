@@ -6,13 +6,15 @@ from typing import Annotated
 
 import typer
 
-from hive_model.files import write_whole
-from hive_model.game import load_game
-from hive_solver.budget import Budget
+from hive_model.files.game import load_game
+from hive_model.files.writing import write_whole
+from hive_solver.audit.case import answer_for
+from hive_solver.audit.sources import cases_of
 from hive_solver.cli import arguments
 from hive_solver.cli.output import emit, plural, say
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
+from hive_solver.runtime.budget import Budget
 
 
 def command(
@@ -26,8 +28,6 @@ def command(
     out: Annotated[Path | None, typer.Option(metavar="FILE.jsonl", help="Default: standard output.")] = None,
     as_json: arguments.Json = False,
 ) -> None:
-    from hive_solver.audit.case import answer_for
-    from hive_solver.audit.sources import cases_of
 
     refuse_overwriting(out, kind="positions")
     rules = load_game(game, arguments.pairs(option))

@@ -3,22 +3,24 @@ from __future__ import annotations
 import json
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from hive_model.files import write_whole
+from hive_model.core.errors import InputError
+from hive_model.files.game import Game, load_game
+from hive_model.files.puzzle import as_line
+from hive_model.files.specs import shipped_games
+from hive_model.files.writing import write_whole
 from hive_solver.cli import arguments
 from hive_solver.cli.boards import show_list, show_witness
+from hive_solver.cli.junit import Test, junit_xml
 from hive_solver.cli.output import emit, say
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.status import Code, Status
-from hive_solver.junit import Test, junit_xml
 from hive_solver.render.scene import options_text
-
-if TYPE_CHECKING:
-    from hive_model.game import Game
-    from hive_solver.verify.findings import Finding
+from hive_solver.verify.findings import Finding
+from hive_solver.verify.verification import verify_game
 
 _STYLES = {"proved": "green", "bounded": "yellow", "intended": "yellow", "unknown": "bold yellow"}
 
@@ -49,11 +51,6 @@ def command(
     timeout: arguments.Timeout = arguments.SECONDS_FOR_A_PROOF,
     as_json: arguments.Json = False,
 ) -> None:
-    from hive_model.errors import InputError
-    from hive_model.game import load_game
-    from hive_model.puzzle import as_line
-    from hive_model.spec.spec import shipped_games
-    from hive_solver.verify.verification import verify_game
 
     if game is None and (options or scenarios or only):
         raise InputError("--option, --scenarios and --only need a GAME", fix="name the game after `verify`")

@@ -1,0 +1,1 @@
+"""The intermediate form, the interpreter that gives it its meaning, and `Question`."""

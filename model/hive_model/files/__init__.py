@@ -1,0 +1,1 @@
+"""Reading and writing documents, specs, positions, moves and puzzles."""

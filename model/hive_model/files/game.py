@@ -1,0 +1,151 @@
+"""Games and positions, in the game's own words."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from hive_model.core.errors import InputError
+from hive_model.core.interpreter import Interpreter
+from hive_model.core.question import Question
+from hive_model.core.rules import MOVER, UNDERWAY, Move, OptionValue, State
+from hive_model.files.notation import Notation
+from hive_model.files.positions import read_position, write_position
+from hive_model.files.specs import find_spec, parse_spec
+from hive_model.spec.ground import ground
+from hive_model.spec.nodes import Node
+from hive_model.spec.options import choose_options
+from hive_model.spec.spec import Spec
+
+
+class Violation(NamedTuple):
+    """Why a move is illegal: the name of the rule, and its reason on these very sites."""
+
+    rule: str
+    reason: str
+
+
+class Game:
+    """A spec under one choice of options. Get one from `load_game`."""
+
+    def __init__(self, spec: Spec, options: Mapping[str, OptionValue]) -> None:
+        self.spec = spec
+        self.rules, self.language = ground(spec, options)
+        self.interpreter = Interpreter(self.rules)
+        self.notation = Notation(self.rules)
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def options(self) -> Mapping[str, OptionValue]:
+        """Every option, with the defaults filled in."""
+        return self.rules.options
+
+    @property
+    def changed_options(self) -> dict[str, Any]:
+        """The options that differ from their defaults, as a puzzle file writes them."""
+        changed = {
+            name: value for name, value in self.options.items() if value != self.spec.options[name].default
+        }
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in changed.items()}
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.rules.players
+
+    @property
+    def start(self) -> Position:
+        return Position(self, self.rules.start)
+
+    def position(self, written: Mapping[str, Any] | str | Node) -> Position:
+        """A position as a puzzle file writes it."""
+        return Position(self, read_position(self.interpreter, Node.of(written, label="position")))
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name} {self.changed_options}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return game_from_text, (self.spec.text, self.spec.file, dict(self.options))
+
+
+@dataclass(frozen=True)
+class Position:
+    """A point in a game, at the start of a turn or inside one. It never changes."""
+
+    game: Game
+    state: State
+
+    @property
+    def to_move(self) -> str:
+        return self.game.players[self.state[MOVER]]
+
+    @property
+    def winner(self) -> str | None:
+        winner = self.game.interpreter.winner(self.state)
+        return None if winner is None else self.game.players[winner]
+
+    @cached_property
+    def legal_moves(self) -> list[str]:
+        return sorted(map(self.game.rules.notation, self.game.interpreter.legal_moves(self.state)))
+
+    def parse_move(self, text: str) -> Move:
+        """The move that the text names, legal or not; the mover's, where the mover has such a move."""
+        readings = self.game.notation.readings(text)
+        return next(
+            (m for m in readings if self.game.rules.kinds[m.kind].player == self.state[MOVER]), readings[0]
+        )
+
+    def why_illegal(self, move: str) -> Violation | None:
+        """The first rule that the move breaks, or None for a legal move."""
+        parsed, interpreter = self.parse_move(move), self.game.interpreter
+        if self.winner:
+            return Violation("game-over", f"the game is over: {self.winner} has won")
+        if self.game.rules.kinds[parsed.kind].player != self.state[MOVER]:
+            return Violation("own-turn", f"{self.to_move} is to move, and has no move of this kind")
+        for need in interpreter.broken(self.state, parsed):
+            return Violation(need.name, interpreter.fill(need.reason, self.state, parsed))
+        return None
+
+    def play(self, *moves: str) -> Position:
+        """The position after these moves. An illegal one raises `InputError`."""
+        position = self
+        for move in moves:
+            if violation := position.why_illegal(move):
+                raise InputError(
+                    f"{' '.join(move.split())} is illegal ({violation.rule}): {violation.reason}"
+                )
+            position = Position(
+                self.game, self.game.interpreter.play(position.state, position.parse_move(move))
+            )
+        return position
+
+    def ask(self, player: str, turns: int) -> Question:
+        """Internal: does the player win from here within so many turns?"""
+        return Question(self.game.interpreter, self.state, self.game.players.index(player), turns)
+
+    def to_dict(self) -> dict[str, Any] | None:
+        """As a puzzle file writes it; None inside a turn, which a position alone cannot describe."""
+        return None if self.state[UNDERWAY] else write_position(self.game.rules, self.state)
+
+
+def load_game(game: str | os.PathLike[str], options: Mapping[str, Any] | None = None) -> Game:
+    """A shipped game by its name, or the spec at a path."""
+    return game_of(find_spec(game), options)
+
+
+def game_from_text(text: str, file: str, options: Mapping[str, Any] | None = None) -> Game:
+    return game_of(parse_spec(text, file), options)
+
+
+def game_of(spec: Spec, options: Mapping[str, Any] | Node | None) -> Game:
+    return _grounded(spec, tuple(choose_options(spec.options, Node.of(options, label="options")).items()))
+
+
+@lru_cache(maxsize=64)
+def _grounded(spec: Spec, options: tuple[tuple[str, OptionValue], ...]) -> Game:
+    return Game(spec, dict(options))

@@ -1,0 +1,221 @@
+"""Puzzle files."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from hive_model.core import limits
+from hive_model.core.errors import InputError, Location, nearest, quoted
+from hive_model.files.decoding import file_name
+from hive_model.files.documents import read_documents
+from hive_model.files.game import Game, Position, game_of
+from hive_model.files.specs import find_spec
+from hive_model.spec.nodes import Node, match_name
+
+FORMAT = 1
+FIELDS = [
+    "format",
+    "id",
+    "title",
+    "game",
+    "options",
+    "position",
+    "moves",
+    "player",
+    "win_in",
+    "expect",
+    "meta",
+]
+_JUDGED = ["verdict", "win_in", "keys"]
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """A position and a question about it."""
+
+    id: str
+    setup: Position
+    """The position as written, before `moves`."""
+    player: str
+    moves: tuple[str, ...] = ()
+    win_in: int | None = None
+    title: str | None = None
+    expect: Mapping[str, Any] = field(default_factory=dict)
+    meta: Any = None
+    where: Location | None = field(default=None, compare=False)
+    written: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
+    """What to write for a `setup` that would not be read back from its own fields."""
+
+    @property
+    def game(self) -> Game:
+        return self.setup.game
+
+    @cached_property
+    def position(self) -> Position:
+        return self.setup.play(*self.moves)
+
+    def to_dict(self) -> dict[str, Any]:
+        """As a puzzle file writes it, without the fields that say nothing."""
+        written = {
+            "format": FORMAT,
+            "id": self.id,
+            "title": self.title,
+            "game": self.game.spec.reference,
+            "options": self.game.changed_options,
+            "position": "start" if self.setup == self.game.start else self.written or self.setup.to_dict(),
+            "moves": list(self.moves),
+            "player": self.player,
+            "win_in": self.win_in,
+            "expect": dict(self.expect),
+            "meta": self.meta,
+        }
+        return {name: value for name, value in written.items() if value not in (None, [], {})}
+
+
+def as_line(puzzle: Puzzle, file: Path) -> str:
+    """The puzzle as a line of JSON for `file`. A spec in the same folder gets a relative path."""
+    written, folder = puzzle.to_dict(), file.absolute().parent
+    if (spec := Path(written["game"])).is_relative_to(folder):
+        written["game"] = f"./{spec.relative_to(folder).as_posix()}"
+    return json.dumps(written) + "\n"
+
+
+def load_puzzle(source: str | os.PathLike[str] | Mapping[str, Any]) -> Puzzle:
+    """One puzzle: a file that holds just one, or its fields."""
+    if isinstance(source, Mapping):
+        return parse_puzzle(Node.of(source, label="the puzzle"), "puzzle")
+    first, *rest = load_puzzles(source)
+    if rest:
+        raise InputError("a second puzzle begins here", rest[0].where, "read this file with load_puzzles")
+    return first
+
+
+def load_puzzles(path: str | os.PathLike[str]) -> Iterator[Puzzle]:
+    """Every puzzle of a file. A bad one raises `InputError`."""
+    for puzzle in read_puzzles(path):
+        if isinstance(puzzle, InputError):
+            raise puzzle
+        yield puzzle
+
+
+def read_puzzles(path: str | os.PathLike[str]) -> Iterator[Puzzle | InputError]:
+    """Every puzzle of a file, or of standard input for `-`. A bad one gives its error in its place."""
+    stem, empty = "stdin" if str(path) == "-" else Path(path).stem, True
+    for document in read_documents(path):
+        for node in [document] if isinstance(document, InputError) else document.items() or [document]:
+            empty = False
+            try:
+                yield node if isinstance(node, InputError) else parse_puzzle(node, stem, Path(path).parent)
+            except InputError as error:
+                yield error
+    if empty:
+        yield InputError("the file holds no puzzle", Location(file_name(path)), "begin one with `game: ...`")
+
+
+def parse_puzzle(node: Node, default_id: str, folder: Path = Path(), game: Game | None = None) -> Puzzle:
+    """`game` stands in for the puzzle's own `game` and `options`."""
+    node = replace(node, label="the puzzle")
+    node.refuse_later_format(FORMAT, "puzzle")
+    fields = node.fields(FIELDS, [] if game else ["game"], "a field of a puzzle")
+    if "position" in fields and fields["position"].empty:
+        raise fields["position"].error(
+            "position is empty", "indent its fields under it, or write `position: start`"
+        )
+    fields = {name: value for name, value in fields.items() if value.value is not None}
+    game = game or _game(fields, folder)
+    setup = game.position(fields["position"]) if "position" in fields else game.start
+    moves, position = _play(fields.get("moves", Node(None)), setup)
+    return Puzzle(
+        id=fields["id"].text() if "id" in fields else default_id,
+        setup=setup,
+        player=fields["player"].choice(game.players, "a player in this game")
+        if "player" in fields
+        else position.to_move,
+        moves=moves,
+        win_in=fields["win_in"].integer(0, limits.TURNS) if "win_in" in fields else None,
+        title=fields["title"].text() if "title" in fields else None,
+        expect=_expectation(fields.get("expect", Node(None)), game),
+        meta=fields["meta"].data() if "meta" in fields else None,
+        where=node.where,
+    )
+
+
+def _game(fields: dict[str, Node], folder: Path) -> Game:
+    named = fields["game"]
+    try:
+        spec = find_spec(named.text(), folder)
+    except InputError as error:
+        if error.where and not error.where.line:
+            raise named.error(f"game {quoted(named.value)}: {error.cause}", error.fix) from None
+        raise error.at(named.where) from None
+    return game_of(spec, fields.get("options"))
+
+
+def typed_moves(node: Node, game: Game) -> Iterator[tuple[str, Node]]:
+    """Each move of a list, or of a line with several, in its proper spelling."""
+    for item in node.items():
+        for text in [] if item.empty else game.notation.split(item.text()):
+            try:
+                yield game.rules.notation(game.notation.readings(text)[0]), item
+            except InputError as error:
+                raise error.at(item.where) from None
+
+
+def _play(node: Node, position: Position) -> tuple[tuple[str, ...], Position]:
+    moves = []
+    for move, item in typed_moves(node, position.game):
+        try:
+            position = position.play(move)
+        except InputError as error:
+            raise error.at(item.where) from None
+        moves.append(move)
+    return tuple(moves), position
+
+
+def judged_name(key: str, judged: list[str], where: Location | None) -> str | None:
+    """The field of `judged` that the key spells. A near miss raises, or it would switch the check off."""
+    if name := match_name(key, judged):
+        return name
+    from difflib import get_close_matches
+
+    if get_close_matches(key[:40].lower(), judged, cutoff=0.8):
+        raise InputError(f"{quoted(key)} is not judged", where, nearest(key, judged))
+    return None
+
+
+def _expectation(node: Node, game: Game) -> dict[str, Any]:
+    expect: dict[str, Any] = {}
+    for key, value in node.entries().items():
+        name = judged_name(key, _JUDGED, value.key_where or value.where) or key
+        if name in expect:
+            raise value.error(f"{name} is given twice", "keep one of them")
+        if name == "verdict":
+            expect[name] = value.choice(["win", "no-win", "unknown"], "a verdict")
+        elif name == "win_in":
+            expect[name] = None if value.value is None else value.integer(0, limits.TURNS)
+        elif name == "keys":
+            expect[name] = _keys(value, game)
+        else:
+            expect[name] = value.data()
+    return expect
+
+
+def _keys(node: Node, game: Game) -> list[list[str]]:
+    turns = [[move for move, _ in typed_moves(item, game)] for item in node.items()]
+    if not game.rules.has_long_turns:
+        return [[move] for turn in turns for move in turn]
+    if any(isinstance(item.value, list) for item in node.items()):
+        return turns
+    # One flat list of moves: a key runs to the move that ends the turn.
+    keys: list[list[str]] = [[]]
+    for move in (move for turn in turns for move in turn):
+        keys[-1].append(move)
+        if game.rules.kinds[game.notation.readings(move)[0].kind].ends_turn:
+            keys.append([])
+    return [key for key in keys if key]

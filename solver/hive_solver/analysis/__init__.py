@@ -1,0 +1,1 @@
+"""`Session`, and what is built on its answers: solutions, outcomes, reports and proofs."""

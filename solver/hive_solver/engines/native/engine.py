@@ -1,0 +1,103 @@
+"""The `search` engine."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+
+from hive_model.core.question import Question
+from hive_model.core.rules import Move, Rules, State, Turn
+from hive_model.core.turns import Successor, list_turns
+from hive_solver.engines.native.compiler import compiled
+from hive_solver.engines.native.extras import Extras
+from hive_solver.engines.native.kernels.protocol import ENDED, OVERFLOWED, TOO_LARGE, WINNER
+from hive_solver.engines.native.layout import StateLayout
+from hive_solver.engines.native.memory import Block
+from hive_solver.engines.native.moves import NativeMoves
+from hive_solver.engines.native.searcher import Searcher
+from hive_solver.engines.native.threads import limit_error
+from hive_solver.positions.symmetry import permuted_move, symmetries_of
+from hive_solver.runtime.budget import Budget
+
+
+class NativeEngine:
+    """Under a plan, a win is a real win and its absence means nothing. One thread at a time may call it."""
+
+    name = "search"
+
+    def __init__(self, rules: Rules, extras: Extras, threads: int = 1, megabytes: int | None = None) -> None:
+        self._megabytes = megabytes
+        self._rules, self._extras, self._threads = rules, extras, threads
+        self._layout = StateLayout(rules)
+        self._after = Block(8 * self._layout.words)
+        self._searcher: Searcher | None = None
+
+    @cached_property
+    def moves(self) -> NativeMoves:
+        return NativeMoves(self._rules)
+
+    def _ready(self, budget: Budget | None = None) -> Searcher:
+        if self._searcher is None:
+            program = compiled("search", self._rules, self._extras, budget or Budget())
+            self._searcher = Searcher(program, self._rules, self._threads, self._megabytes)
+        return self._searcher
+
+    def prepare(self, budget: Budget | None = None) -> None:
+        """Compiles or loads the search now, so that no shorter budget has to pay for it."""
+        self._ready(budget)
+
+    def limit_nodes(self, nodes: int) -> None:
+        """Limit the nodes that later calls visit in all. On one thread the count is repeatable."""
+        self._ready().node_limit = nodes
+
+    @property
+    def nodes_visited(self) -> int:
+        """The nodes visited so far."""
+        return self._ready().nodes_visited
+
+    def ordered_moves(self, question: Question) -> list[Move]:
+        return [move for move, _, _ in self._successors(self._layout.pack(question.state), question)]
+
+    def legal_moves(self, state: State) -> list[Move]:
+        return self.moves.legal_moves(state)
+
+    def wins(self, question: Question, budget: Budget) -> bool:
+        _, state, attacker, turns = question
+        twins = partial(self._twins, question)
+        return self._ready(budget).wins(self._layout.pack(state), attacker, turns, budget, twins)
+
+    def _twins(self, question: Question) -> list[int]:
+        """In a symmetric position, the codes of the moves that mirror an earlier move."""
+        _, state, attacker, turns = question
+        mappings = [] if self._extras.plan else symmetries_of(self._rules, state)  # a plan may be lopsided
+        images, twins = set[Move](), []
+        codes = self._ready().ordered_codes(self._layout.pack(state), attacker, turns) if mappings else []
+        for code in codes:
+            move = self._layout.move(code)
+            if move in images:
+                twins.append(code)
+            images |= {permuted_move(move, mapping) for mapping in mappings}
+        return twins
+
+    def good_turns(self, question: Question, budget: Budget) -> Iterator[Turn]:
+        searcher, attacking, attacker = self._ready(budget), question.attacking, question.attacker
+
+        def successors(place: tuple[bytes, int]) -> Iterator[Successor[tuple[bytes, int]]]:
+            for move, after, result in self._successors(place[0], question):
+                yield move, (after, turns_after[bool(result & ENDED)]), bool(result)
+
+        def is_good(place: tuple[bytes, int]) -> bool:
+            return searcher.wins(place[0], attacker, place[1], budget) == attacking
+
+        turns_after = [question.reached(question.state, ended).turns for ended in (False, True)]
+        if question.turns or not attacking:
+            start = self._layout.pack(question.state), question.turns
+            yield from (turn for turn, _ in list_turns(start, successors, is_good))
+
+    def _successors(self, state: bytes, question: Question) -> Iterator[tuple[Move, bytes, int]]:
+        searcher = self._ready()
+        for code in searcher.ordered_codes(state, question.attacker, question.turns):
+            result = searcher.make_move(state, code, self._after.address)
+            if result & OVERFLOWED:
+                raise limit_error(TOO_LARGE)
+            yield self._layout.move(code), bytes(self._after.bytes), result & (WINNER | ENDED)

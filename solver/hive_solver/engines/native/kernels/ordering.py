@@ -1,0 +1,132 @@
+"""The order in which moves are tried. A listed move is its score in the high half and its code in the low."""
+
+from hive_solver.engines.native.kernels.machine import (
+    HALF,
+    PLAN_WIDTH,
+    PLANNED,
+    PLAYERS,
+    STATE_WORDS,
+    TAKES,
+    WIDE,
+    WORD,
+    can_win,
+    generate,
+    inline,
+    mover,
+    outline,
+    plan_rank,
+    play,
+    progress,
+    scratch,
+    threatens,
+    touches_goal,
+)
+from hive_solver.engines.native.kernels.protocol import ATTACKER, ENDED, HISTORY, OVERFLOWED, WINNER
+
+CODE = 0xFFFFFFFF
+FIRST = 0x7FFFFFFF
+MOST_HISTORY = 0xFFFFFF
+# With fewer turns left than these, looking at each move costs more than it saves.
+TURNS_TO_SHARPEN_DEFENCES = 3
+TURNS_TO_COUNT_PARRIES = 4
+TURNS_TO_SHARPEN_ATTACKS = 5
+
+
+@inline
+def history_slot(move: int) -> int:
+    return move & (1 << TAKES) - 1
+
+
+@inline
+def reward(job: int, move: int, turns: int) -> None:
+    history = WORD[job, HISTORY]
+    HALF[history, history_slot(move)] = min(MOST_HISTORY, HALF[history, history_slot(move)] + turns * turns)
+
+
+@inline
+def take_best(moves: int, index: int, count: int) -> int:
+    """Brings the best of the moves from `index` on to that place, and returns its code."""
+    best = WORD[moves, index]
+    place = index
+    for other in range(index + 1, count):
+        place = other if WORD[moves, other] > best else place
+        best = max(best, WORD[moves, other])
+    WORD[moves, place] = WORD[moves, index]
+    WORD[moves, index] = best
+    return best & CODE
+
+
+@outline
+def promise(state: int, move: int, attacker: int, standings: int) -> int:
+    """An ordering score from 0 to 1023: the progress that the move makes toward the win conditions."""
+    after = scratch(STATE_WORDS)
+    result = play(state, move, after)
+    if result & (WINNER | OVERFLOWED):
+        return 1023 if result & WINNER == mover(state) + 1 else 0
+    lead = 0
+    for player in range(PLAYERS):
+        gain = progress(after, player) - WORD[standings, player] if touches_goal(state, after, player) else 0
+        lead += gain if (player == attacker) == (mover(state) == attacker) else -gain
+    # Other things being equal a defender stops, which is the reply that is cheapest to examine.
+    return max(1, min(1022, 512 + 2 * lead + (result == ENDED and mover(state) != attacker)))
+
+
+@outline
+def sharpness(state: int, move: int, turns: int, room: int) -> int:
+    """An ordering score from 0 to 63. Threats with few parries come first: their trees are small."""
+    after = scratch(STATE_WORDS)
+    later = scratch(STATE_WORDS)
+    if play(state, move, after) & (WINNER | OVERFLOWED) or can_win(after):
+        return 0
+    if not threatens(after, mover(state)):
+        return 1 + (move >> TAKES)
+    parries = 0
+    if turns >= TURNS_TO_COUNT_PARRIES:
+        for index in range(generate(after, room)):
+            parries += not play(after, WORD[room, index], later) & (WINNER | OVERFLOWED) and not can_win(
+                later
+            )
+    return max(3, 40 - parries) + (move >> TAKES)
+
+
+@inline
+def scored_moves(job: int, state: int, turns: int, moves: int, hint: int, learns: int) -> int:
+    """Lists the moves to try. Without `learns`, their order depends on the state alone."""
+    count = generate(state, moves)
+    standings = scratch(PLAYERS)
+    for player in range(PLAYERS if WIDE or PLANNED else 0):
+        WORD[standings, player] = progress(state, player)
+    if PLANNED and mover(state) == WORD[job, ATTACKER]:
+        return planned_moves(state, turns, moves, count, standings)
+    sharpens = turns >= (
+        TURNS_TO_SHARPEN_ATTACKS if mover(state) == WORD[job, ATTACKER] else TURNS_TO_SHARPEN_DEFENCES
+    )
+    for index in range(count):
+        move = WORD[moves, index]
+        score = HALF[WORD[job, HISTORY], history_slot(move)] if learns else 0
+        if WIDE:
+            score = promise(state, move, WORD[job, ATTACKER], standings) << 20 | min(score, 0xFFFFF)
+        elif sharpens:
+            score |= sharpness(state, move, turns, moves + 8 * count) << 24
+        else:
+            score |= (move >> TAKES) << 24
+        WORD[moves, index] = (FIRST if learns and move + 1 == hint else score) << 32 | move
+    return count
+
+
+@outline
+def planned_moves(state: int, turns: int, moves: int, count: int, standings: int) -> int:
+    after = scratch(STATE_WORDS)
+    kept = 0
+    for index in range(count):
+        move = WORD[moves, index]
+        rank = min(plan_rank(state, move, turns), 0xFFFFF)
+        if play(state, move, after) & WINNER == mover(state) + 1:
+            rank = 0x100000
+        if rank >= 0:
+            WORD[moves, kept] = (rank << 10 | promise(state, move, mover(state), standings)) << 32 | move
+            kept += 1
+    width = min(kept, PLAN_WIDTH) if PLAN_WIDTH else kept
+    for index in range(width):
+        take_best(moves, index, kept)
+    return width

@@ -1,0 +1,75 @@
+"""Numbers that the kernels share with Python. This one module is imported too."""
+
+# What `play` returns: the winner's index plus one (0 for none) in WINNER, and two marks.
+WINNER = 15
+ENDED = 16
+OVERFLOWED = 32
+
+# What a search returns.
+LOSES = 0
+WINS = 1
+UNDECIDED = 2
+"""Only from the shortcuts for the last turns."""
+PAUSED = 3
+"""Told to stop, or its node limit is reached."""
+CROWDED = 4
+"""The table should grow."""
+TOO_DEEP = 5
+TOO_LARGE = 6
+"""A counter passed its limit."""
+
+# The words of a job: what one thread needs for one search.
+ATTACKER = 0
+TABLE = 1
+BUCKETS = 2
+STORES_LEFT = 3
+WORK_LEFT = 4
+STOP = 5
+HISTORY = 6
+ARENA_END = 7
+BUSY = 8
+"""A table of the states that threads are searching; 0 for a single thread."""
+KILLER = 9
+"""1 + the defence that last held with two turns left."""
+PATH = 10
+"""For each ply of the line at hand, 1 + its move; 0 if that ended a turn."""
+RECALLED = 11
+TWINS = 12
+"""A count, then the root's moves that are mirror images of others and so need no search; 0 for none."""
+LANDMARK = 13
+"""The state at LANDMARK_PLY of the line at hand; the next word holds the turns left there."""
+JOB_WORDS = 16
+
+BUSY_SLOTS = 4096
+MOST_PLIES = 2000
+LANDMARK_PLY = 500
+RECALLED_TURNS = 12
+LONGEST_RECALLED = 31
+
+# The words of a graph of positions, which is also a job.
+KEYS = 10
+INDEX = 11
+INDEX_MASK = 12
+NODES = 13
+EXPANDED = 14
+FIRST_EDGES = 15
+EDGES = 16
+MOVERS = 17
+OUT_PLAYERS = 18
+SETTLED_FOR = 19
+"""For each node, 1 + the player who is known to force a win there."""
+MISFITS = 20
+"""A byte for each variable, set once it has not fitted its field."""
+DISTANCES = 21
+"""Only while placements are counted: a byte for each player and node."""
+TALLY = 22
+OVERFLOWS = 23
+GRAPH_WORDS = 32
+
+# Nodes below FIRST_NODE stand for whole classes of states.
+WON_BY = 0
+WINS_AT_ONCE = 8
+BEYOND = 16
+"""A state that has no key, and so was not explored."""
+FIRST_NODE = 17
+NO_WIN = 255

@@ -1,0 +1,122 @@
+"""The transposition table. An entry holds its whole state, so a collision can only cost time.
+
+An entry is one word of findings and then the state. A bucket has two: the deeper one met, and the
+latest. Threads lock a bucket by its first word, and one that finds it locked goes without.
+"""
+
+from hive_solver.engines.native.kernels.machine import (
+    STATE_WORDS,
+    WORD,
+    exchange,
+    inline,
+    mix,
+    prefetch,
+    publish,
+)
+from hive_solver.engines.native.kernels.protocol import ATTACKER, BUCKETS, BUSY, STORES_LEFT, TABLE
+
+LOCKED = 0x7FFFFFFFFFFFFFFF
+NEVER = 255
+
+
+@inline
+def entry_bytes() -> int:
+    return (STATE_WORDS + 8) // 8 * 64
+
+
+def bucket_bytes() -> int:
+    return 2 * entry_bytes()
+
+
+@inline
+def findings(attacker: int, wins_in: int, safe_for: int, move: int) -> int:
+    return move << 24 | (attacker + 1) << 16 | safe_for << 8 | wins_in
+
+
+@inline
+def wins_in_of(found: int) -> int:
+    return found & 255
+
+
+@inline
+def safe_for_of(found: int) -> int:
+    return found >> 8 & 255
+
+
+@inline
+def move_of(found: int) -> int:
+    return found >> 24
+
+
+@inline
+def depth_of(found: int) -> int:
+    return max(safe_for_of(found), 0 if wins_in_of(found) == NEVER else wins_in_of(found))
+
+
+@inline
+def hash_of(state: int) -> int:
+    total = 0
+    for index in range(STATE_WORDS):
+        total += mix(WORD[state, index], 0x1E3779B97F4A7C15 * (2 * index + 1))
+    return mix(total, 0x56E8FEB86659FD93)
+
+
+@inline
+def bucket_of(job: int, hashed: int) -> int:
+    return WORD[job, TABLE] + (hashed & WORD[job, BUCKETS] - 1) * 2 * entry_bytes()
+
+
+@inline
+def warm(bucket: int) -> None:
+    for line in range(2 * entry_bytes() // 64):
+        prefetch(bucket + 64 * line)
+
+
+@inline
+def holds(entry: int, found: int, state: int, attacker: int) -> int:
+    differs = found >> 16 & 255 ^ attacker + 1
+    for index in range(STATE_WORDS):
+        differs |= WORD[entry, index + 1] ^ WORD[state, index]
+    return differs == 0
+
+
+@inline
+def look_up(job: int, bucket: int, state: int) -> int:
+    """What is known of the state, or 0."""
+    first = exchange(bucket, LOCKED) if WORD[job, BUSY] else WORD[bucket, 0]
+    if first == LOCKED:
+        return 0
+    second = bucket + entry_bytes()
+    found = 0
+    if holds(bucket, first, state, WORD[job, ATTACKER]):
+        found = first
+    elif holds(second, WORD[second, 0], state, WORD[job, ATTACKER]):
+        found = WORD[second, 0]
+    if WORD[job, BUSY]:
+        publish(bucket, first)
+    return found
+
+
+@inline
+def record(job: int, bucket: int, state: int, found: int) -> None:
+    first = exchange(bucket, LOCKED) if WORD[job, BUSY] else WORD[bucket, 0]
+    if first == LOCKED:
+        return
+    WORD[job, STORES_LEFT] -= 1
+    entry = bucket
+    if depth_of(found) >= depth_of(first) or holds(bucket, first, state, (found >> 16 & 255) - 1):
+        first = found
+    else:
+        entry = bucket + entry_bytes()
+        WORD[entry, 0] = found
+    for index in range(STATE_WORDS):
+        WORD[entry, index + 1] = WORD[state, index]
+    publish(bucket, first)
+
+
+def carry_over(job: int, old: int, buckets: int) -> None:
+    """Copies an outgrown table into the job's."""
+    for index in range(2 * buckets):
+        entry = old + index * entry_bytes()
+        if WORD[entry, 0]:
+            record(job, bucket_of(job, hash_of(entry + 8)), entry + 8, WORD[entry, 0])

@@ -1,0 +1,137 @@
+"""Lookahead and move-ordering functions of the search. kernels/machine.pyi says what each does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from hive_model.core import build
+from hive_model.core.ir import Op, Sort
+from hive_model.core.rules import MOVER
+from hive_model.files.plans import TURNS_LEFT
+from hive_solver.engines.native.analysis import MoveCase
+from hive_solver.engines.native.emitter import Emitter
+from hive_solver.engines.native.kernels.protocol import LOSES, UNDECIDED, WINS
+from hive_solver.engines.native.layout import CASE_BITS
+from hive_solver.engines.native.lowering import Values
+from hive_solver.positions.nearness import goal_parts, part_quantity
+
+
+def write_can_win(e: Emitter) -> None:
+    f, values = e.begin("can_win", 1, "alwaysinline")
+    e.give_condition(f, values, values.variables[MOVER], e.analysis.quick_wins)
+
+
+def write_threatens(e: Emitter) -> None:
+    f, values = e.begin("threatens", 2, "alwaysinline")
+    e.give_condition(f, values, f.args[1], e.analysis.quick_wins)
+
+
+def write_hopeless(e: Emitter) -> None:
+    f, values = e.begin("hopeless", 3)
+    turns, lemmas = build.variable(TURNS_LEFT, Sort.INT), e.extras.lemmas() if e.extras.lemmas else ()
+    for player, inner in e.each_player(f, values.inner(variables={TURNS_LEFT: f.args[2]}), f.args[1]):
+        for lemma in sorted(lemmas, key=lambda lemma: lemma.turns):
+            if lemma.player == player:
+                with (
+                    f.when(inner[build.at_most(turns, build.number(lemma.turns))]),
+                    f.when(inner.inner()[lemma.holds]),
+                ):
+                    f.give(1)
+        f.give(0)
+
+
+def write_progress(e: Emitter) -> None:
+    f, values = e.begin("progress", 2)
+    for player, inner in e.each_player(f, values, f.args[1]):
+        total = "0"
+        for sign, part in goal_parts(e.rules.wins[player]):
+            if part.op is Op.GROUP:
+                amount = e.target.bitboards.largest_group(f, part.value[0], inner[part.args[0]])
+            else:
+                amount = inner[part_quantity(part)]
+            total = f.op("add" if sign > 0 else "sub", "i64", total, amount)
+        f.give(total)
+
+
+def _replies(e: Emitter, values: Values, attacker: int, conclude: Callable[[object], None]) -> None:
+    """Tries the mover's replies until one is not met by a win at once. `conclude` must leave the block."""
+    f = values.f
+    any_reply = f.slot("i64", LOSES)
+
+    def examine(case: MoveCase, inner: Values) -> None:
+        winner, beaten = e.winner_code(inner, case.won), f.label()
+        f.store("i64", WINS, any_reply)
+        with f.when(f.op("icmp ne", "i64", winner, 0)):
+            with f.when(f.op("icmp ne", "i64", winner, attacker + 1)):
+                conclude(LOSES)
+            f.leave(f"br label %{beaten}")
+        after = inner.after(case.effects).after(e.rules.handover[case.kind.player])
+        with f.when(f.op("icmp ne", "i64", after.variables[MOVER], attacker)):
+            conclude(UNDECIDED)
+        with f.when(after[build.or_(e.rules.out[attacker], build.not_(e.analysis.quick_wins[attacker]))]):
+            conclude(LOSES)
+        f.enter(beaten)
+
+    # Only the player just before the attacker is worth the code; the search takes the others.
+    last = (attacker - 1) % e.players
+    with f.when(f.op("icmp ne", "i64", values.variables[MOVER], last)):
+        conclude(UNDECIDED)
+    e.each_move(values, last, examine)
+    conclude(f.load("i64", any_reply))
+
+
+def write_replies_lose(e: Emitter) -> None:
+    f, values = e.begin("replies_lose", 2)
+    if not e.constants()["SEES_LAST_TURN"]:
+        f.give(UNDECIDED)
+        return
+    for attacker, inner in e.each_player(f, values, f.args[1]):
+        _replies(e, inner, attacker, f.give)
+
+
+def write_wins_in_two(e: Emitter) -> None:
+    f, values = e.begin("wins_in_two", 1)
+    if not e.constants()["SEES_LAST_TURN"] or e.players > 2:
+        f.give(UNDECIDED)
+        return
+    verdict = f.slot("i64", LOSES)
+
+    def attempt(case: MoveCase, inner: Values) -> None:
+        tried, attacker = f.label(), case.kind.player
+
+        def conclude(result: object) -> None:
+            with f.when(f.op("icmp eq", "i64", result, WINS)):
+                f.give(WINS)
+            f.update(verdict, "or", "i64", result)
+            f.leave(f"br label %{tried}")
+
+        with f.when(inner[build.not_(build.or_(*case.won))]):
+            after = inner.inner().after(case.effects).after(e.rules.handover[attacker])
+            with f.when(after[build.not_(e.rules.out[attacker])]):
+                _replies(e, after, attacker, conclude)
+        f.enter(tried)
+
+    for player, inner in e.each_player(f, values, values.variables[MOVER]):
+        e.each_move(inner, player, attempt)
+        f.give(f.load("i64", verdict))
+
+
+def write_plan_rank(e: Emitter) -> None:
+    f, values = e.begin("plan_rank", 3)
+    plan = e.extras.plan
+    if plan is None:
+        f.give(0)
+        return
+    for case, inner in e.each_case(f, values.inner(variables={TURNS_LEFT: f.args[2]}), f.args[1]):
+        f.give(inner[plan.ranks.get(case.number >> CASE_BITS, build.number(-1))])
+
+
+def write_touches_goal(e: Emitter) -> None:
+    f, values = e.begin("touches_goal", 3, "alwaysinline")
+    other = e.layout.load(f, f.args[1])
+    for player, _ in e.each_player(f, values, f.args[2]):
+        for index in sorted(e.rules.wins[player].vars):
+            kind = e.layout.kind(e.rules.variables[index].sort)
+            with f.when(f.op("icmp ne", kind, values.variables[index], other[index])):
+                f.give(1)
+        f.give(0)

@@ -1,0 +1,42 @@
+"""Memory for the kernels: zeroed, and not taken from the system until it is touched."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import mmap
+import os
+
+from hive_model.core.errors import InputError, Location
+from hive_model.spec.nodes import Node
+from hive_solver.runtime.budget import LimitError
+
+_HUGE_PAGE = 2 << 20
+
+
+class Block:
+    def __init__(self, size: int, huge: bool = False) -> None:
+        try:
+            private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
+            self._map = mmap.mmap(-1, size + _HUGE_PAGE * huge, **private)
+        except (OSError, OverflowError):
+            raise LimitError("the memory ran out") from None
+        first = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
+        offset = -first % _HUGE_PAGE if huge else 0
+        if huge and hasattr(mmap, "MADV_HUGEPAGE"):
+            with contextlib.suppress(OSError):
+                self._map.madvise(mmap.MADV_HUGEPAGE)
+        self.address, self.end = first + offset, first + offset + size
+        self.bytes = memoryview(self._map)[offset : offset + size]
+        self.words = self.bytes[: size // 8 * 8].cast("q")
+
+
+def memory_cap(default_megabytes: int, megabytes: int | None = None) -> int:
+    """In bytes: the caller's `megabytes`, or else HIVE_SOLVE_MEMORY, or else the default."""
+    chosen = str(megabytes) if megabytes else os.environ.get("HIVE_SOLVE_MEMORY")
+    try:
+        return (
+            Node(chosen, label="the number of megabytes").integer(1) if chosen else default_megabytes
+        ) << 20
+    except InputError as error:
+        raise error.at(Location("HIVE_SOLVE_MEMORY")) from None

@@ -1,0 +1,59 @@
+"""Moves on machine code, without a search."""
+
+from __future__ import annotations
+
+from hive_model.core.rules import Move, Rules, State
+from hive_solver.engines.native.compiler import compiled
+from hive_solver.engines.native.extras import Extras
+from hive_solver.engines.native.kernels.protocol import ARENA_END, JOB_WORDS, OVERFLOWED, TOO_LARGE
+from hive_solver.engines.native.layout import StateLayout
+from hive_solver.engines.native.memory import Block
+from hive_solver.engines.native.threads import limit_error, run_jobs
+from hive_solver.runtime.budget import Budget
+
+_ARENA_BYTES = 32 << 20
+
+
+def new_arena(rules: Rules) -> Block:
+    """Room for the lists of moves along one line of play."""
+    return Block(_ARENA_BYTES + 32 * rules.most_moves)
+
+
+class NativeMoves:
+    def __init__(self, rules: Rules) -> None:
+        program = compiled("moves", rules, Extras(), Budget())
+        self._list, self._make = program.function("list_moves", 2), program.function("make_move", 3)
+        self._winner, self._perft = program.function("winner_of", 1), program.function("perft", 4)
+        self._layout, self._arena = StateLayout(rules), new_arena(rules)
+        self._after = Block(8 * self._layout.words)
+
+    def _codes(self, packed: bytes) -> dict[Move, int]:
+        return {
+            self._layout.move(code): code
+            for code in self._arena.words[: self._list(packed, self._arena.address)]
+        }
+
+    def legal_moves(self, state: State) -> list[Move]:
+        return sorted(self._codes(self._layout.pack(state)))
+
+    def winner(self, state: State) -> int | None:
+        code = self._winner(self._layout.pack(state))
+        return code - 1 if code else None
+
+    def play(self, state: State, move: Move) -> State:
+        packed = self._layout.pack(state)
+        if self._make(packed, self._codes(packed)[move], self._after.address) & OVERFLOWED:
+            raise limit_error(TOO_LARGE)
+        return self._layout.unpack(bytes(self._after.bytes))
+
+    def perft(self, state: State, depth: int, budget: Budget) -> int:
+        if depth < 2 or self.winner(state) is not None:
+            return len(self.legal_moves(state)) if depth else 1
+        job, packed = Block(8 * JOB_WORDS), self._layout.pack(state)
+        job.words[ARENA_END] = self._arena.end
+        total = run_jobs(
+            [(job, lambda: self._perft(job.address, packed, depth, self._arena.address))], budget
+        )
+        if total < 0:
+            raise limit_error(-total)
+        return total

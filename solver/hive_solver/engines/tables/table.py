@@ -1,0 +1,156 @@
+"""Tables: built, kept in the cache, and asked about positions."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from dataclasses import astuple
+from typing import NamedTuple
+
+from hive_model.core.rules import Rules, State
+from hive_model.files.game import Position
+from hive_solver.engines.native.extras import Field
+from hive_solver.engines.native.kernels.protocol import BEYOND, NO_WIN
+from hive_solver.engines.native.memory import Block, memory_cap
+from hive_solver.engines.tables.graph import Graph
+from hive_solver.engines.tables.material import Material, fields_for, widened
+from hive_solver.runtime import cache
+from hive_solver.runtime.budget import Budget
+
+FORMAT = 1
+TABLE_MEGABYTES = 3500
+_MOST_WIDENINGS = 4
+
+
+class Result(NamedTuple):
+    """An exact result. Without a winner, nobody can force a win."""
+
+    winner: int | None
+    win_in: int | None
+
+
+class EndgameTable:
+    def __init__(self, graph: Graph, distances: Block, doubts: Block | None) -> None:
+        self._graph, self._distances, self._doubts = graph, distances, doubts
+
+    @property
+    def nodes(self) -> int:
+        return self._graph.nodes
+
+    def probe(self, state: State) -> Result | None:
+        """None where the table does not settle it."""
+        node, result = self._graph.find(state), Result(None, None)
+        if node == BEYOND:
+            return None
+        for player in range(len(self._graph.rules.players)):
+            at = player * self.nodes + node
+            if self._distances.bytes[at] != NO_WIN:
+                return (
+                    None
+                    if self._doubts and self._doubts.bytes[at]
+                    else Result(player, self._distances.bytes[at])
+                )
+        return None if self._doubts and any(self._doubts.bytes[node :: self.nodes]) else result
+
+    def census(self, material: Material, mover: int) -> dict[Result, int]:
+        """The number of placements with each result, with no symmetry removed."""
+        assert not self._doubts, "only a whole table has a census"
+        rows = self._graph.tally(material, mover, self._distances)
+        return {Result(winner, None if winner is None else turns): count for winner, turns, count in rows}
+
+    def _parts(self) -> list[bytes | memoryview]:
+        header = {
+            "format": FORMAT,
+            "nodes": self.nodes,
+            "fields": [astuple(field) for field in self._graph.fields],
+        }
+        return [json.dumps(header).encode() + b"\n", self._graph.keys, self._distances.bytes]
+
+    def save(self, name: str) -> None:
+        if not self._doubts:
+            cache.store(name, *self._parts())
+
+    @classmethod
+    def load(cls, name: str, rules: Rules, memory: int, budget: Budget) -> EndgameTable | None:
+        data = cache.load(name)
+        if data is None:
+            return None
+        line = bytes(data[:8192]).partition(b"\n")[0]
+        header, body = json.loads(line), data[len(line) + 1 :]
+        if header["format"] != FORMAT:
+            return None
+        fields = tuple(Field(*field) for field in header["fields"])
+        graph = Graph(rules, fields, memory, budget)
+        split = header["nodes"] * graph.key_bytes
+        graph.restore(body[:split], budget)
+        distances = Block(len(body) - split)
+        distances.bytes[:] = body[split:]
+        return cls(graph, distances, None)
+
+
+def _name(rules: Rules, *covers: object) -> str:
+    return cache.entry_name("table", rules.fingerprint, *covers)
+
+
+class Tables:
+    """Builds tables or reads them from the cache, and holds on to the ending that was used last."""
+
+    def __init__(self, megabytes: int | None = None) -> None:
+        self._memory = memory_cap(TABLE_MEGABYTES, megabytes)
+        self._latest: dict[str, EndgameTable] = {}
+
+    def cached_ending(self, material: Material, budget: Budget) -> EndgameTable | None:
+        name = _name(material.rules, material.pieces, material.bare)
+        if name not in self._latest and (
+            table := EndgameTable.load(name, material.rules, self._memory, budget)
+        ):
+            self._latest = {name: table}
+        return self._latest.get(name)
+
+    def ending(self, position: Position, budget: Budget) -> EndgameTable:
+        """For every placement of the position's pieces, and all that they lead to."""
+        material = Material.of(position)
+        if table := self.cached_ending(material, budget):
+            return table
+        self._latest = {}
+        table = _build(
+            position, lambda graph: graph.add_placements(material, budget), 2**30, self._memory, budget
+        )
+        table.save(_name(material.rules, material.pieces, material.bare))
+        return table
+
+    def onward(self, position: Position, most_nodes: int, budget: Budget) -> EndgameTable:
+        """For what can be reached from one position, nearest first."""
+        name, memory = _name(position.game.rules, position.state), self._memory
+        table = EndgameTable.load(name, position.game.rules, memory, budget)
+        if table is None:
+            table = _build(
+                position, lambda graph: graph.find(position.state, adds=True), most_nodes, memory, budget
+            )
+            table.save(name)
+        return table
+
+
+def _build(
+    position: Position, seed: Callable[[Graph], object], most_nodes: int, memory: int, budget: Budget
+) -> EndgameTable:
+    rules = position.game.rules
+    fields = fields_for(rules, position.state)
+    for tries_left in reversed(range(_MOST_WIDENINGS)):
+        graph = Graph(rules, fields, memory, budget)
+        seed(graph)
+        graph.explore(most_nodes, budget)
+        sets = [index for index in graph.misfits if fields[index].listed is not None]
+        if not sets or not tries_left:
+            table = EndgameTable(graph, *graph.analyse(budget))
+            if (
+                table.probe(position.state)
+                or not graph.misfits
+                or graph.nodes >= most_nodes
+                or not tries_left
+            ):
+                break
+            del table
+        fields = widened(rules, fields, sets or graph.misfits)
+        del graph
+    return table

@@ -1,0 +1,1 @@
+"""Symmetry, edits, shrinking, playouts, and nearness to the goal."""

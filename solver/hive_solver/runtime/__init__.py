@@ -1,0 +1,1 @@
+"""Time limits, the disk cache, threads, worker processes and the cluster."""

@@ -1,1 +1,0 @@
-"""Win in N, on any engine."""

@@ -1,0 +1,146 @@
+"""A real scheduler and real workers, as processes on the loopback address."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import pytest
+from command_line import PROGRAM, cases, run, saved
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from tiny_games import PLAYERS, least_fixed_point, tiny_games
+
+from hive_model.core.question import Question
+from hive_solver.engines.split import SplitEngine
+from hive_solver.runtime.budget import Budget
+
+DASK = [sys.executable, "-m", "dask"]
+DEEP = cases("queen-bee-deep")
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cluster")
+    shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            process = subprocess.Popen([*DASK, *arguments, *shared], cwd=folder, stderr=subprocess.DEVNULL)
+            stack.callback(process.wait)
+            stack.callback(process.kill)
+            return process
+
+        file = folder / "scheduler.json"
+        start("scheduler", "--port", "0", "--scheduler-file", file)
+        for _ in range(600):
+            if file.exists() and file.read_text().endswith("}"):
+                break
+            time.sleep(0.1)
+        address = json.loads(file.read_text())["address"]
+        workers = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(3)]
+        import distributed
+
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(3, timeout=60)
+        yield address, workers
+
+
+def test_one_hard_puzzle_is_split_and_answered_as_on_one_machine(cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr("hive_solver.engines.split._LOCAL_SECONDS", 0.005)
+    for case in (DEEP[0], DEEP[25]):
+        puzzle = saved(tmp_path, case)
+        there, here = (run(puzzle, "--json", *flags) for flags in (["--scheduler", cluster[0]], []))
+        assert there.code == 0, there.err
+        assert [there.records[0][name] for name in ("verdict", "win_in", "keys")] == [
+            here.records[0][name] for name in ("verdict", "win_in", "keys")
+        ]
+
+
+def test_generate_gives_the_same_set(cluster, tmp_path):
+    order = ["generate", "--game", "queen-bee", "--win-in", 2, "--count", 3, "--seed", 5]
+    assert run(*order, "--out", tmp_path / "there.jsonl", "--scheduler", cluster[0]).code == 0
+    assert run(*order, "--out", tmp_path / "here.jsonl", "--jobs", 1).code == 0
+    assert (tmp_path / "there.jsonl").read_text() == (tmp_path / "here.jsonl").read_text()
+
+
+def test_a_worker_killed_midway_loses_and_doubles_nothing(cluster, tmp_path):
+    address, workers = cluster
+    with subprocess.Popen(
+        [*PROGRAM, saved(tmp_path, *DEEP), "--json", "--scheduler", address], stdout=subprocess.PIPE
+    ) as batch:
+        lines = [batch.stdout.readline() for _ in range(2)]
+        workers[0].kill()
+        assert batch.poll() is None
+        lines += batch.stdout.readlines()
+    assert batch.returncode == 0
+    assert [json.loads(line)["id"] for line in lines] == [case["id"] for case in DEEP]
+
+
+def test_an_address_that_is_none_is_bad_input(tmp_path):
+    ran = run(saved(tmp_path, DEEP[0]), "--scheduler", "nonsense://")
+    assert ran.code == 2
+    assert "dask scheduler" in ran.err
+
+
+def test_the_verdict_is_the_local_one_where_a_turn_loops_sticks_or_puts_the_attacker_out(monkeypatch):
+    monkeypatch.setattr("hive_solver.engines.split._LOCAL_SECONDS", 0)
+
+    @settings(max_examples=60)
+    @given(tiny_games().filter(lambda game: game.rules.has_long_turns), st.sampled_from(PLAYERS))
+    def compare(game, player):
+        engine = SplitEngine(client, "search", game)
+        monkeypatch.setattr(engine, "_local", Minimax())
+        question = game.start.ask(player, 2)
+        assert engine.wins(question, Budget()) == (question in least_fixed_point(question))
+
+    class Minimax:
+        """Stands in for the engines, here and on the workers, which would compile each game."""
+
+        def wins(self, question, budget):
+            budget.check()
+            return question in least_fixed_point(question)
+
+    class Client:
+        client = SimpleNamespace(status="closed")
+
+        def submit(self, function, engine, game, asked, *_):
+            won = Minimax().wins(Question(game.interpreter, *asked), Budget())
+            return SimpleNamespace(done=lambda: True, result=lambda: won)
+
+    client = Client()
+    compare()
+
+
+@pytest.mark.parametrize(
+    ("player", "inside"),
+    [("red", 'out["red"] = True'), ("blue", "lamp = True"), ("blue", "lamp = False")],
+    ids=["the attacker is out", "the defender is stuck", "the defender loops"],
+)
+def test_a_real_cluster_finds_no_win_there_either(cluster, tmp_path, monkeypatch, player, inside):
+    monkeypatch.setattr("hive_solver.engines.split._LOCAL_SECONDS", 0)
+    (tmp_path / "spec.yaml").write_text(f"""
+board: {{coordinates: {{x: range(1)}}, name: a, draw: {{style: squares, x: x, y: 0}}}}
+players: [red, blue]
+state: {{lamp: {{type: flag}}, ready: {{type: flag}}, done: {{type: flag}}, out: {{type: flag, per: player}}}}
+moves:
+  inside:
+    by: {player}
+    notation: inside
+    ends_turn: false
+    requires: {{dark: {{holds: not lamp, else: lit}}}}
+    effects: [ready = True, '{inside}']
+  end:
+    notation: end
+    requires: {{dark: {{holds: not lamp, else: lit}}}}
+    effects: ['out["red"] = False', 'done = mover == "red" and (ready or {player == "blue"})']
+turns: {{out: "out[player]"}}
+wins: {{done: {{by: red, holds: done}}}}
+""")
+    puzzle = saved(
+        tmp_path, {"game": "spec.yaml", "position": {"to_move": player}, "player": "red", "win_in": 1}
+    )
+    there, here = (run(puzzle, "--json", "--engine", "search", *f) for f in (["--scheduler", cluster[0]], []))
+    assert there.records[0]["verdict"] == here.records[0]["verdict"] == "no-win"
