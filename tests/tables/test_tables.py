@@ -10,7 +10,6 @@ from hive_model.core.question import Question
 from hive_model.files.game import game_from_text
 from hive_solver.analysis.outcome import outcome
 from hive_solver.engines.portfolio import native_engine
-from hive_solver.engines.tables import table as tables
 from hive_solver.engines.tables.material import Material
 from hive_solver.engines.tables.table import Result, Tables
 from hive_solver.runtime.budget import Budget
@@ -113,10 +112,10 @@ def test_a_table_is_read_back_and_a_damaged_one_is_built_again(tmp_path, monkeyp
     monkeypatch.setenv("HIVE_SOLVE_CACHE", str(tmp_path))
     position = ending("workers", None)
     result = Tables().ending(position, Budget()).probe(position.state)
-    assert tables.cached_ending(Material.of(position), Budget()).probe(position.state) == result
+    assert Tables().cached_ending(Material.of(position), Budget()).probe(position.state) == result
     (file,) = tmp_path.glob("*.table")
     file.write_bytes(file.read_bytes()[:-100] + bytes(100))
-    assert tables.cached_ending(Material.of(position), Budget()) is None
+    assert Tables().cached_ending(Material.of(position), Budget()) is None
     assert Tables().ending(position, Budget()).probe(position.state) == result
 
 
