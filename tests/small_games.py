@@ -84,25 +84,16 @@ def endless():
 
 def minimax(game, attacker):
     """`wins(state, turns)`, move by move on the interpreter."""
-    interpreter = game.interpreter
+    interpreter, side = game.interpreter, game.rules.sides[attacker]
 
     @cache
     def wins(state, turns):
-        winner = interpreter.winner(state)
-        if winner is not None or turns == 0 or interpreter.is_out(state, attacker):
-            return winner == attacker
-        results = (
-            (
-                wins(
-                    interpreter.play(state, m),
-                    turns - (state[MOVER] == attacker and game.rules.kinds[m.kind].ends_turn),
-                )
-                for m in moves
-            )
-            if (moves := interpreter.legal_moves(state))
-            else [False]
-        )
-        return (any if state[MOVER] == attacker else all)(results)
+        winners = interpreter.winners(state)
+        if winners is not None or turns == 0 or all(interpreter.is_out(state, member) for member in side):
+            return attacker in (winners or ())
+        steps = [interpreter.step(state, move) for move in interpreter.legal_moves(state)]
+        results = (wins(after, turns - (state[MOVER] in side and ended)) for after, ended in steps)
+        return bool(steps) and (any if state[MOVER] in side else all)(results)
 
     return wins
 

@@ -7,7 +7,7 @@ from command_line import ROOT
 from jsonschema import Draft202012Validator
 
 from hive_model.files.puzzle import FIELDS
-from hive_model.spec.spec import OTHER_SECTIONS, RULE_SECTIONS
+from hive_model.files.specs import SECTIONS
 from hive_solver.compose import themes
 from hive_solver.verify import properties
 
@@ -37,6 +37,6 @@ def test_the_shipped_files_fit_and_a_misspelt_key_does_not(name, pattern):
 
 def test_the_schemas_know_the_fields_that_the_readers_do():
     assert set(schema("puzzle")["properties"]) == set(FIELDS)
-    assert set(schema("spec")["properties"]) == {"format", "name", "title", *RULE_SECTIONS, *OTHER_SECTIONS}
+    assert set(schema("spec")["properties"]) == set(SECTIONS)
     for section, fields in [("themes", themes.FIELDS), ("properties", [*properties.FIELDS, "intended"])]:
         assert set(schema("spec")["properties"][section]["additionalProperties"]["properties"]) == set(fields)

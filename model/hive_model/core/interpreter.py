@@ -34,22 +34,24 @@ class Interpreter:
         )
 
     def winners(self, state: State) -> frozenset[int] | None:
-        """Who has won a finished game; None while it goes on."""
-        frame = Frame(state, {}, {})
-        for player, has_won in enumerate(self.rules.wins):
-            if self._meaning[has_won](frame):
-                return frozenset([player])
-        return None
+        """Who has won a finished game, which is nobody in a draw; None while it goes on."""
+        frame, rules = Frame(state, {}, {}), self.rules
+        if not self._meaning[rules.finished](frame):
+            return None
+        return frozenset(player for player, has_won in enumerate(rules.won) if self._meaning[has_won](frame))
 
     def winner(self, state: State) -> int | None:
         """The first of the winners, for an output that names one."""
         return min(self.winners(state) or (), default=None)
 
     def is_finished(self, state: State) -> bool:
-        return self.winners(state) is not None
+        return bool(self._meaning[self.rules.finished](Frame(state, {}, {})))
 
     def is_out(self, state: State, player: int) -> bool:
         return bool(self.evaluate(self.rules.out[player], state))
+
+    def is_side_out(self, state: State, player: int) -> bool:
+        return bool(self.evaluate(self.rules.side_out[player], state))
 
     def legal_moves(self, state: State) -> list[Move]:
         if self.is_finished(state):
@@ -75,6 +77,11 @@ class Interpreter:
         """The requirements that the move does not meet, in the spec's order."""
         frame = self._frame(state, move)
         return [r for r in self.rules.kinds[move.kind].requirements if not self._meaning[r.holds](frame)]
+
+    def is_meant(self, state: State, move: Move) -> bool:
+        """False if the move's `ends_turn` is a condition, and selects its other kind here."""
+        needs = self.rules.kinds[move.kind].requirements
+        return all(need.is_stated or self._meaning[need.holds](self._frame(state, move)) for need in needs)
 
     def is_legal(self, state: State, move: Move) -> bool:
         own = self.rules.kinds[move.kind].player == state[MOVER]

@@ -9,6 +9,8 @@ DOCUMENT_VALUES = 50_000
 """Counted with every alias expanded."""
 NESTING = 32
 
+EXTENSIONS = 16
+"""Specs in a chain of `extends`."""
 SITES = 512
 PLAYERS = 8
 VARIABLES = 128

@@ -9,7 +9,10 @@ from hive_model.core.rules import MOVER, Move, State
 
 
 class Question(NamedTuple):
-    """Does the attacker win within `turns` of their own, one under way included, whatever the others do?"""
+    """Does the attacker's side win within `turns` of its own, one under way included, whatever the others do?
+
+    The side is the attacker's team, or the attacker alone. A turn of any member counts.
+    """
 
     interpreter: Interpreter
     state: State
@@ -18,8 +21,8 @@ class Question(NamedTuple):
 
     @property
     def attacking(self) -> bool:
-        """The attacker is to move."""
-        return self.state[MOVER] == self.attacker
+        """A member of the attacker's side is to move."""
+        return self.state[MOVER] in self.interpreter.rules.sides[self.attacker]
 
     @property
     def is_won(self) -> bool:
@@ -27,8 +30,10 @@ class Question(NamedTuple):
 
     @property
     def is_over(self) -> bool:
-        """The game has ended, or the attacker is out of it."""
-        return self.interpreter.is_finished(self.state) or self.interpreter.is_out(self.state, self.attacker)
+        """The game has ended, or the attacker's whole side is out of it."""
+        return self.interpreter.is_finished(self.state) or self.interpreter.is_side_out(
+            self.state, self.attacker
+        )
 
     @property
     def is_settled(self) -> bool:

@@ -1,7 +1,7 @@
 """Ground rules: one spec under one choice of options, in the intermediate form.
 
-A move of kind K is legal when nobody has won, `K.player` is to move and every requirement holds.
-Playing it assigns `K.effects`, all at once. If K ends the turn and nobody has won after that, the
+A move of kind K is legal when the game is not finished, `K.player` is to move and every requirement holds.
+Playing it assigns `K.effects`, all at once. If K ends the turn and the game is not finished after that, the
 player's `handover` is assigned too. A game in which the mover has no move is a win for nobody.
 """
 
@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from hive_model.core import build
 from hive_model.core.board import Board
 from hive_model.core.ir import Expr, Sort
 
@@ -69,11 +70,17 @@ class Requirement:
     name: str
     holds: Expr
     reason: Template
+    is_stated: bool = True
+    """False for the one that tells apart the two kinds of a move whose `ends_turn` is a condition."""
 
 
 @dataclass(frozen=True, eq=False)
 class MoveKind:
-    """One of the spec's moves, for one player. No two kinds of a player share a notation."""
+    """One of the spec's moves, for one player.
+
+    A move whose `ends_turn` is a condition makes two kinds, of which at most one is legal with the same
+    sites. No other two kinds of a player share a notation.
+    """
 
     name: str
     player: int
@@ -99,6 +106,14 @@ class MoveKind:
         return re.sub(r"\{\w+\}", "{}", self.notation)
 
 
+class Repetition(NamedTuple):
+    """The game is drawn when the same state begins a turn so many `times`."""
+
+    times: int
+    flag: int
+    """The variable that says so. A state holds no history, so whoever keeps one sets it."""
+
+
 @dataclass(frozen=True, eq=False)
 class Rules:
     name: str
@@ -110,9 +125,16 @@ class Rules:
     variables: tuple[Variable, ...]
     kinds: tuple[MoveKind, ...]
     wins: tuple[Expr, ...]
-    """For each player: has won. Where several hold, the first player of them is the winner."""
+    """For each player: a win holds for a member of their side. `won` settles ties between sides."""
+    draw: Expr
+    """The game is drawn, unless a win holds."""
+    sides: tuple[tuple[int, ...], ...]
+    """For each player: the members of their team in the order of play, or the player alone."""
+    shares_wins: bool
+    """Sides that win at once have all won. Otherwise the one with the first player has."""
+    repetition: Repetition | None
     out: tuple[Expr, ...]
-    """For each player: takes no more turns, and never wins in N."""
+    """For each player: takes no more turns."""
     handover: tuple[Update, ...]
     """For each player: what the end of their turn does (the next mover, a fresh turn's variables)."""
     completion: Update
@@ -127,6 +149,38 @@ class Rules:
     def has_long_turns(self) -> bool:
         """A turn may hold several moves."""
         return not all(kind.ends_turn for kind in self.kinds)
+
+    @cached_property
+    def finished(self) -> Expr:
+        return build.or_(*self.wins, self.draw)
+
+    @cached_property
+    def won(self) -> tuple[Expr, ...]:
+        """For each player: is among the winners."""
+        if self.shares_wins:
+            return self.wins
+        return tuple(
+            build.and_(own, *map(build.not_, self.wins[: side[0]]))
+            for own, side in zip(self.wins, self.sides, strict=True)
+        )
+
+    @cached_property
+    def side_out(self) -> tuple[Expr, ...]:
+        """For each player: every member of their side is out, so that it never wins in N."""
+        return tuple(build.and_(*(self.out[member] for member in side)) for side in self.sides)
+
+    @cached_property
+    def leaders(self) -> tuple[int, ...]:
+        """The first player of each side."""
+        return tuple(sorted({side[0] for side in self.sides}))
+
+    @property
+    def has_teams(self) -> bool:
+        return len(self.leaders) < len(self.players)
+
+    def are_allies(self, one: int, other: int) -> bool:
+        """They are on one side, as a player is with themselves."""
+        return one in self.sides[other]
 
     @property
     def most_moves(self) -> int:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from hive_model.core.errors import InputError
 from hive_model.core.interpreter import Interpreter
 from hive_model.core.question import Question
+from hive_model.core.repetition import History, barring, counted, drawing_states
 from hive_model.core.rules import MOVER, UNDERWAY, Move, OptionValue, State
 from hive_model.files.notation import Notation
 from hive_model.files.positions import read_position, write_position
@@ -36,6 +37,8 @@ class Game:
         self.rules, self.language = ground(spec, options)
         self.interpreter = Interpreter(self.rules)
         self.notation = Notation(self.rules)
+        self.barred: frozenset[State] = frozenset()
+        """The states that a game's history has made draws by repetition."""
 
     @property
     def name(self) -> str:
@@ -70,7 +73,7 @@ class Game:
         return f"<Game {self.name} {self.changed_options}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return game_from_text, (self.spec.text, self.spec.file, dict(self.options))
+        return _restored, (self.spec.text, self.spec.file, dict(self.options), self.barred)
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,8 @@ class Position:
 
     game: Game
     state: State
+    history: History = field(default=(), compare=False, repr=False)
+    """Kept only under a draw by repetition."""
 
     @property
     def to_move(self) -> str:
@@ -86,8 +91,30 @@ class Position:
 
     @property
     def winner(self) -> str | None:
-        winner = self.game.interpreter.winner(self.state)
-        return None if winner is None else self.game.players[winner]
+        """The first of the `winners`."""
+        return next(iter(self.winners), None)
+
+    @property
+    def winners(self) -> list[str]:
+        """In the order of play: several where a team has won, or sides share a win."""
+        return [self.game.players[p] for p in sorted(self.game.interpreter.winners(self.state) or ())]
+
+    @property
+    def is_finished(self) -> bool:
+        """The game is won or drawn."""
+        return self.game.interpreter.is_finished(self.state)
+
+    @property
+    def is_drawn(self) -> bool:
+        """One of the spec's `draws` has ended the game."""
+        return self.is_finished and not self.winners
+
+    @property
+    def result(self) -> str | None:
+        """How a finished game has ended, in words."""
+        if len(winners := self.winners) > 1:
+            return f"{', '.join(winners[:-1])} and {winners[-1]} have won"
+        return f"{winners[0]} has won" if winners else "the game is drawn" if self.is_finished else None
 
     @cached_property
     def legal_moves(self) -> list[str]:
@@ -95,16 +122,17 @@ class Position:
 
     def parse_move(self, text: str) -> Move:
         """The move that the text names, legal or not; the mover's, where the mover has such a move."""
-        readings = self.game.notation.readings(text)
-        return next(
-            (m for m in readings if self.game.rules.kinds[m.kind].player == self.state[MOVER]), readings[0]
-        )
+        readings, interpreter = self.game.notation.readings(text), self.game.interpreter
+        own = (move for move in readings if self.game.rules.kinds[move.kind].player == self.state[MOVER])
+        return next((move for move in own if interpreter.is_meant(self.state, move)), readings[0])
 
     def why_illegal(self, move: str) -> Violation | None:
         """The first rule that the move breaks, or None for a legal move."""
         parsed, interpreter = self.parse_move(move), self.game.interpreter
-        if self.winner:
-            return Violation("game-over", f"the game is over: {self.winner} has won")
+        if self.is_finished:
+            return Violation(
+                "game-over", "the game is drawn" if self.is_drawn else f"the game is over: {self.result}"
+            )
         if self.game.rules.kinds[parsed.kind].player != self.state[MOVER]:
             return Violation("own-turn", f"{self.to_move} is to move, and has no move of this kind")
         for need in interpreter.broken(self.state, parsed):
@@ -119,10 +147,21 @@ class Position:
                 raise InputError(
                     f"{' '.join(move.split())} is illegal ({violation.rule}): {violation.reason}"
                 )
-            position = Position(
-                self.game, self.game.interpreter.play(position.state, position.parse_move(move))
-            )
+            position = position.after(position.parse_move(move))
         return position
+
+    def after(self, move: Move) -> Position:
+        """Internal: the position after a move that is known to be legal."""
+        rules, step = self.game.rules, self.game.interpreter.step(self.state, move)
+        if not rules.repetition:
+            return Position(self.game, step.state)
+        history = self.history if self.state[UNDERWAY] else (*self.history, self.state)
+        return Position(self.game, counted(rules, history, step), history)
+
+    def for_solving(self) -> Position:
+        """Internal: this position in a game whose rules know which repetitions its history has made draws."""
+        barred = self.game.barred | drawing_states(self.game.rules, self.history, self.state)
+        return self if barred == self.game.barred else replace(self, game=_barring(self.game, barred))
 
     def ask(self, player: str, turns: int) -> Question:
         """Internal: does the player win from here within so many turns?"""
@@ -149,3 +188,17 @@ def game_of(spec: Spec, options: Mapping[str, Any] | Node | None) -> Game:
 @lru_cache(maxsize=64)
 def _grounded(spec: Spec, options: tuple[tuple[str, OptionValue], ...]) -> Game:
     return Game(spec, dict(options))
+
+
+def _restored(text: str, file: str, options: Mapping[str, Any], barred: frozenset[State]) -> Game:
+    game = game_from_text(text, file, options)
+    return _barring(game, barred) if barred else game
+
+
+@lru_cache(maxsize=16)
+def _barring(game: Game, barred: frozenset[State]) -> Game:
+    stricter = Game.__new__(Game)  # a copy would go by `__reduce__`, which gives back the same game
+    vars(stricter).update(vars(game))
+    stricter.barred, stricter.rules = barred, barring(game.rules, barred)
+    stricter.interpreter = Interpreter(stricter.rules)
+    return stricter

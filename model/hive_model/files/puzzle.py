@@ -54,11 +54,11 @@ class Puzzle:
 
     @property
     def game(self) -> Game:
-        return self.setup.game
+        return self.position.game if self.setup.game.rules.repetition else self.setup.game
 
     @cached_property
     def position(self) -> Position:
-        return self.setup.play(*self.moves)
+        return self.setup.play(*self.moves).for_solving()
 
     def to_dict(self) -> dict[str, Any]:
         """As a puzzle file writes it, without the fields that say nothing."""
@@ -68,7 +68,9 @@ class Puzzle:
             "title": self.title,
             "game": self.game.spec.reference,
             "options": self.game.changed_options,
-            "position": "start" if self.setup == self.game.start else self.written or self.setup.to_dict(),
+            "position": "start"
+            if self.setup == self.setup.game.start
+            else self.written or self.setup.to_dict(),
             "moves": list(self.moves),
             "player": self.player,
             "win_in": self.win_in,
@@ -140,7 +142,7 @@ def parse_puzzle(node: Node, default_id: str, folder: Path = Path(), game: Game 
         moves=moves,
         win_in=fields["win_in"].integer(0, limits.TURNS) if "win_in" in fields else None,
         title=fields["title"].text() if "title" in fields else None,
-        expect=_expectation(fields.get("expect", Node(None)), game),
+        expect=_expectation(fields.get("expect", Node(None)), position),
         meta=fields["meta"].data() if "meta" in fields else None,
         where=node.where,
     )
@@ -189,7 +191,7 @@ def judged_name(key: str, judged: list[str], where: Location | None) -> str | No
     return None
 
 
-def _expectation(node: Node, game: Game) -> dict[str, Any]:
+def _expectation(node: Node, position: Position) -> dict[str, Any]:
     expect: dict[str, Any] = {}
     for key, value in node.entries().items():
         name = judged_name(key, _JUDGED, value.key_where or value.where) or key
@@ -200,22 +202,26 @@ def _expectation(node: Node, game: Game) -> dict[str, Any]:
         elif name == "win_in":
             expect[name] = None if value.value is None else value.integer(0, limits.TURNS)
         elif name == "keys":
-            expect[name] = _keys(value, game)
+            expect[name] = _keys(value, position)
         else:
             expect[name] = value.data()
     return expect
 
 
-def _keys(node: Node, game: Game) -> list[list[str]]:
+def _keys(node: Node, position: Position) -> list[list[str]]:
+    game = position.game
     turns = [[move for move, _ in typed_moves(item, game)] for item in node.items()]
     if not game.rules.has_long_turns:
         return [[move] for turn in turns for move in turn]
     if any(isinstance(item.value, list) for item in node.items()):
         return turns
     # One flat list of moves: a key runs to the move that ends the turn.
-    keys: list[list[str]] = [[]]
+    keys, state = [list[str]()], position.state
     for move in (move for turn in turns for move in turn):
         keys[-1].append(move)
-        if game.rules.kinds[game.notation.readings(move)[0].kind].ends_turn:
-            keys.append([])
+        parsed = Position(game, state).parse_move(move)
+        if game.rules.kinds[parsed.kind].ends_turn:
+            keys, state = [*keys, []], position.state
+        elif game.interpreter.is_legal(state, parsed):
+            state = game.interpreter.play(state, parsed)
     return [key for key in keys if key]

@@ -102,7 +102,8 @@ class Scope(NamedTuple):
 
 
 _CONSTANTS: dict[str, Value] = {"true": build.TRUE, "false": build.FALSE, "nowhere": build.EMPTY}
-_HABITS = {"len": "write count(...)", "after": "it is known in properties and themes only"}
+_HABITS = {"len": "write count(...)", "after": "it is known in ends_turn, properties and themes only"}
+_HABITS |= dict.fromkeys(["allies", "opponents"], "it is known once the spec has `teams`")
 _QUANTIFIERS = {"any", "all", "union", "count", "sum"}
 _JOINS: dict[str, tuple[Expr, Callable[..., Expr]]] = {
     "union": (build.EMPTY, build.union),

@@ -9,12 +9,13 @@ from dataclasses import replace
 from hive_model.core import build
 from hive_model.core.errors import InputError, Location
 from hive_model.core.interpreter import Interpreter
-from hive_model.core.ir import Expr, Op
+from hive_model.core.ir import Op, Sort
 from hive_model.core.loading import settle
-from hive_model.core.rules import MOVER, UNDERWAY, OptionValue, Requirement, Rules, State
+from hive_model.core.rules import MOVER, OptionValue, Repetition, Requirement, Rules, State, Variable
 from hive_model.core.work import metered
+from hive_model.spec.endings import ground_endings
 from hive_model.spec.language import Language
-from hive_model.spec.moves import applies, ground_moves, requirements
+from hive_model.spec.moves import ground_moves, requirements
 from hive_model.spec.nodes import Node
 from hive_model.spec.spec import Spec
 from hive_model.spec.turns import Turns, start_value
@@ -32,14 +33,9 @@ def ground(spec: Spec, options: Mapping[str, OptionValue]) -> tuple[Rules, Langu
 
 def _ground(spec: Spec, options: Mapping[str, OptionValue]) -> tuple[Rules, Language]:
     language = Language(spec, options)
-    ground_moves(spec.section("moves"), language)
-    if all(kind.ends_turn for kind in language.kinds):  # no turn is ever under way
-        language.kinds[:] = [
-            replace(kind, effects={i: e for i, e in kind.effects.items() if i != UNDERWAY})
-            for kind in language.kinds
-        ]
-    wins = _wins(spec.section("wins"), language)
-    turns = Turns(spec.section("turns"), language, wins)
+    kinds = ground_moves(spec.section("moves"), language)
+    endings = ground_endings(spec, language)
+    turns = Turns(spec.section("turns"), language, build.or_(*endings.wins, endings.draw))
     position = spec.section("position").fields(["complete", "requires"])
     rules = Rules(
         name=spec.name,
@@ -48,8 +44,12 @@ def _ground(spec: Spec, options: Mapping[str, OptionValue]) -> tuple[Rules, Lang
         board=language.board,
         players=language.players,
         variables=tuple(language.variables),
-        kinds=tuple(language.kinds),
-        wins=wins,
+        kinds=kinds,
+        wins=endings.wins,
+        draw=endings.draw,
+        sides=language.sides,
+        shares_wins=endings.shares_wins,
+        repetition=None,
         out=turns.out,
         handover=tuple(map(turns.handover, range(len(language.players)))),
         completion=language.effects(position.get("complete", Node(None)), language.scope()),
@@ -57,6 +57,8 @@ def _ground(spec: Spec, options: Mapping[str, OptionValue]) -> tuple[Rules, Lang
         arrival=turns.arrival(),
         start=(),
     )
+    if endings.repetitions:
+        rules = _with_repetition(rules, language, endings.repetitions)
     try:
         start = settle(Interpreter(rules), _written_start(language))
     except InputError as error:
@@ -68,19 +70,16 @@ def _ground(spec: Spec, options: Mapping[str, OptionValue]) -> tuple[Rules, Lang
     return replace(rules, start=start), language
 
 
-def _wins(section: Node, language: Language) -> tuple[Expr, ...]:
-    ways: list[list[Expr]] = [[] for _ in language.players]
-    for node in section.entries().values():
-        fields = node.fields(["by", "when", "holds"], ["holds"])
-        for player in language.chosen_players(fields.get("by")):
-            holds = language.expression(fields["holds"], player=language.player(player))
-            ways[player] += [holds] if applies(fields, language.scope()) else []
-    wins = tuple(build.or_(*conditions) for conditions in ways)
-    if any(read == MOVER or not language.variables[read].stored for won in wins for read in won.vars):
-        raise section.error(
-            "a win cannot depend on the turn or on whose it is", "record what matters under `state`"
-        )
-    return wins
+def _with_repetition(rules: Rules, language: Language, times: int) -> Rules:
+    index = len(language.variables)
+    flag = build.variable(index, Sort.BOOL)
+    language.variables.append(Variable("drawn-by-repetition", "flag", flag, stored=False))
+    return replace(
+        rules,
+        variables=tuple(language.variables),
+        draw=build.or_(rules.draw, flag),
+        repetition=Repetition(times, index),
+    )
 
 
 def _position_requirements(section: Node, language: Language) -> tuple[Requirement, ...]:

@@ -50,6 +50,9 @@ class Language:
         words = tuple(map(self.player, range(len(self.players))))
         others = Function(lambda p: tuple(w for w in words if w.text != as_name(p, self.players, "a player")))
         self._scope = self._scope.sharing({"players": words, "others": others})
+        self.sides = self._read_teams(spec.section("teams"))
+        if "teams" in spec.sections:
+            self._scope = self._scope.sharing({"allies": self._side(True), "opponents": self._side(False)})
         for name, node in spec.section("regions").entries().items():
             self._declare(name, node, layout.region(node))
         for section in ("state", "turn_state"):
@@ -201,6 +204,41 @@ class Language:
         quoted = re.findall(r"[\"']([a-z][\w-]*)[\"']", node.value) if isinstance(node.value, str) else []
         self._possible_players = tuple(dict.fromkeys([*names, *offered, *quoted]))
         return names
+
+    def _read_teams(self, section: Node) -> tuple[tuple[int, ...], ...]:
+        sides = {player: (player,) for player in range(len(self.players))}
+        teams: dict[int, tuple[int, ...]] = {}
+        for name, node in section.entries().items():
+            fields = (
+                node.fields(["players", "when"], ["players"])
+                if isinstance(node.value, dict)
+                else {"players": node}
+            )
+            if len(fields["players"].words()) < 2:
+                raise node.error(
+                    f"the team {name} needs two players or more", "list them, as in `[north, south]`"
+                )
+            members = tuple(self.chosen_players(fields["players"]))
+            if "when" in fields and not self._scope.fixed(fields["when"], Sort.BOOL):
+                continue
+            for member in members:
+                if member in teams:
+                    raise node.error(f"{self.players[member]} is in two teams", "keep each player in one")
+                teams[member] = members
+            if len(members) == len(self.players):
+                raise node.error(
+                    f"every player in this game is in the team {name}",
+                    "seat an opponent, or give the team a `when` on the options",
+                )
+        return tuple({**sides, **teams}.values())
+
+    def _side(self, own: bool) -> Function:
+        def members(player: Value) -> Value:
+            """give it one player"""
+            side = self.sides[self.players.index(as_name(player, self.players, "a player"))]
+            return tuple(self.player(p) for p in range(len(self.players)) if (p in side) == own)
+
+        return Function(members)
 
     def _variable(self, name: str, node: Node, stored: bool) -> Value:
         known = ["type", "per", "start", *(["default", "symbol", "owner"] if stored else [])]

@@ -13,26 +13,77 @@ from hive_model.core.rules import UNDERWAY, MoveKind, Requirement
 from hive_model.spec.compiler import Scope
 from hive_model.spec.language import Language, per_player
 from hive_model.spec.nodes import Node
+from hive_model.spec.values import Function, Value, mismatch
 
 _NOTATION = re.compile(r"(?:[a-z0-9 +*=/.@-]|\{\w+\})+", re.ASCII)
 
 
-def ground_moves(section: Node, language: Language) -> None:
-    """Adds the kinds to `language.kinds`."""
+def ground_moves(section: Node, language: Language) -> tuple[MoveKind, ...]:
+    """The kinds of the rules. `language.kinds` gets them before any is split by its `ends_turn`."""
+    endings: dict[MoveKind, Node] = {}
     for name, node in section.entries().items():
         fields = node.fields(["by", "when", "notation", "ends_turn", "requires", "effects"], ["notation"])
         kinds = [
             _kind(name, player, fields, language) for player in language.chosen_players(fields.get("by"))
         ]
+        if "ends_turn" in fields:
+            endings |= dict.fromkeys(kinds, fields["ends_turn"])
         if applies(fields, language.scope()):
             for kind in kinds:
                 _refuse_twin(kind, language.kinds, fields["notation"])
             language.kinds += kinds
         language.move_names += (name,)
-        if len(language.kinds) > limits.MOVE_KINDS:
-            raise node.error(
-                f"the players have more kinds of move between them than the limit of {limits.MOVE_KINDS}"
-            )
+        _refuse_too_many(language.kinds, node)
+    ends = {kind: _ending(kind, node, language) for kind, node in endings.items()}
+    kinds = [part for kind in language.kinds for part in _split(kind, ends.get(kind, build.TRUE), language)]
+    _refuse_too_many(kinds, section)
+    if all(kind.ends_turn for kind in kinds):  # no turn is ever under way
+        return tuple(kinds)
+    return tuple(
+        replace(kind, effects={**kind.effects, UNDERWAY: build.truth(not kind.ends_turn)}) for kind in kinds
+    )
+
+
+def _refuse_too_many(kinds: list[MoveKind], node: Node) -> None:
+    if len(kinds) > limits.MOVE_KINDS:
+        raise node.error(
+            f"the players have more kinds of move between them than the limit of {limits.MOVE_KINDS}"
+        )
+
+
+def _ending(kind: MoveKind, node: Node, language: Language) -> Expr:
+    """The condition under which the move ends the turn, read in the state before it."""
+    if node.is_flag:
+        return build.truth(node.flag())
+
+    def after(value: Value) -> Value:
+        """write after(expression)"""
+        if not isinstance(value, Expr):
+            raise mismatch("a condition, a number or a set of sites", value)
+        return language.after({**kind.effects, UNDERWAY: build.TRUE}, [value])[0]
+
+    scope = language.scope(kind.player)
+    names: dict[str, Value] = {param: build.param(param) for param in kind.params}
+    if "after" not in scope.shared:  # a spec may have its own use for the name
+        names = {"after": Function(after), **names}
+    return language.finished(scope.binding(names).expression(node))
+
+
+def _split(kind: MoveKind, ends: Expr, language: Language) -> list[MoveKind]:
+    """One kind that ends the turn and one that does not, so that no back end knows of the condition."""
+    if ends.op is Op.CONST:
+        return [replace(kind, ends_turn=bool(ends.value))]
+    return [
+        with_requirements(
+            replace(kind, ends_turn=stops),
+            [*kind.requirements, Requirement("ends_turn", holds, (reason,), is_stated=False)],
+            language.board.everywhere,
+        )
+        for stops, holds, reason in (
+            (True, ends, "the turn goes on after this move"),
+            (False, build.not_(ends), "this move ends the turn"),
+        )
+    ]
 
 
 def applies(fields: dict[str, Node], scope: Scope) -> bool:
@@ -67,9 +118,7 @@ def _kind(name: str, player: int, fields: dict[str, Node], language: Language) -
     scope = language.scope(player).binding({param: build.param(param) for param in params})
     needs = requirements(fields.get("requires", Node(None)), language, scope)
     effects = language.effects(fields.get("effects", Node(None)), scope)
-    ends_turn = fields["ends_turn"].flag() if "ends_turn" in fields else True
-    effects[UNDERWAY] = build.truth(not ends_turn)
-    kind = MoveKind(name, player, notation, params, (), (), build.TRUE, effects, ends_turn)
+    kind = MoveKind(name, player, notation, params, (), (), build.TRUE, effects, True)
     return with_requirements(kind, needs, language.board.everywhere)
 
 
@@ -98,5 +147,4 @@ def _refuse_twin(kind: MoveKind, earlier: list[MoveKind], node: Node) -> None:
     for other in earlier:
         if (other.player, other.shape) == (kind.player, kind.shape):
             cause = f"{kind.name} and {other.name} are written alike, so one move could have two results"
-            merge = ", or merge them with an `if`" if kind.ends_turn == other.ends_turn else ""
-            raise node.error(cause, f"give one another notation{merge}")
+            raise node.error(cause, "give one another notation, or merge them with an `if`")

@@ -111,8 +111,12 @@ class Node:
             raise self._not_a(wanted)
         return number
 
+    @property
+    def is_flag(self) -> bool:
+        return self._word().lower() in _FLAGS
+
     def flag(self) -> bool:
-        if self._word().lower() not in _FLAGS:
+        if not self.is_flag:
             raise self._not_a("true or false")
         return _FLAGS[self._word().lower()]
 

@@ -12,8 +12,8 @@ from hive_model.spec.nodes import Node
 from hive_model.spec.options import Option
 
 FORMAT = 1
-RULE_SECTIONS = ["options", "board", "players", "regions", "state", "turn_state", "definitions"]
-RULE_SECTIONS += ["moves", "turns", "wins", "position"]
+RULE_SECTIONS = ["options", "board", "players", "teams", "regions", "state", "turn_state", "definitions"]
+RULE_SECTIONS += ["moves", "turns", "wins", "draws", "ties", "position"]
 OTHER_SECTIONS = ["lemmas", "properties", "themes"]
 """They say things about the rules and change none; each is read by the command that needs it."""
 
@@ -26,8 +26,16 @@ class Spec:
     title: str
     file: str
     text: str = field(repr=False)
+    """The whole rules: for a spec that extends another, the two merged."""
     sections: dict[str, Node] = field(repr=False)
     options: dict[str, Option] = field(repr=False)
+    base: Spec | None = field(default=None, repr=False)
+    """The spec that it extends."""
+
+    @property
+    def files(self) -> list[Path]:
+        """Its own, and those that it builds on."""
+        return [Path(self.file), *(self.base.files if self.base else [])]
 
     @property
     def hash(self) -> str:

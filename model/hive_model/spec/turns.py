@@ -11,9 +11,9 @@ from hive_model.spec.nodes import Node
 
 
 class Turns:
-    def __init__(self, node: Node, language: Language, wins: tuple[Expr, ...]) -> None:
+    def __init__(self, node: Node, language: Language, finished: Expr) -> None:
         fields = node.fields(["out", "stuck"])
-        self._language, self._finished = language, build.or_(*wins)
+        self._language, self._finished = language, finished
         players = range(len(language.players))
         self.out = tuple(
             language.expression(fields["out"], player=language.player(p)) if "out" in fields else build.FALSE
@@ -28,7 +28,7 @@ class Turns:
                 self._stuck = updates
 
     def handover(self, player: int) -> Update:
-        """The turn passes on from `player`, in a game that nobody has won."""
+        """The turn passes on from `player`, in an unfinished game."""
         known = substituter(consequences(self._finished, False) | {self._mover: build.number(player)})
         count = len(self._language.players)
         update = self._offer([(player + step) % count for step in range(1, count + 1)])

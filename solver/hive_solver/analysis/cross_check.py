@@ -42,7 +42,7 @@ def _wrong_moves(puzzle: Puzzle, engine: Engine) -> Iterator[str]:
 
 def _wrong_line(puzzle: Puzzle, solution: Solution) -> Iterator[str]:
     try:
-        if solution.line and puzzle.position.play(*solution.line).winner != puzzle.player:
+        if solution.line and puzzle.player not in puzzle.position.play(*solution.line).winners:
             yield f"the line of {solution.engine} does not end in a win for {puzzle.player}"
     except InputError as error:
         yield f"in the line of {solution.engine}, {error}"

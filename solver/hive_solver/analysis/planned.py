@@ -39,7 +39,7 @@ def solve_by_plan(
     if all_keys:
         raise InputError("a plan leaves moves out, so it cannot find every key", None, "drop one of the two")
     solution = solve_in(session, puzzle, budget, False, progress)
-    if puzzle.position.winner:
+    if puzzle.position.is_finished:
         return solution
     solution.false_keys = []
     if solution.verdict == "no-win":

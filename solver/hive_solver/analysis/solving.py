@@ -34,7 +34,7 @@ def solve_in(
     try:
         if question.is_won:
             solution.win_in = 0
-        elif question.turns and not puzzle.position.winner:
+        elif question.turns and not puzzle.position.is_finished:
             report(1)
             for turns, wins in session.deepen(question, budget):
                 solution.searched, solution.win_in = turns, turns if wins else None

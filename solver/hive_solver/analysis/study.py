@@ -134,7 +134,7 @@ class Study:
         return sum(
             before.state[index].bit_count() - after.state[index].bit_count()
             for index, variable in enumerate(self.rules.variables)
-            if variable.symbol and (variable.owner == before.attacker) == own
+            if variable.symbol and (variable.owner in self.rules.sides[before.attacker]) == own
         )
 
     def best_reply(self, question: Question) -> Turn:

@@ -53,7 +53,7 @@ def judge_lemmas(game: Game) -> list[Judgement]:
 class _Induction:
     def __init__(self, game: Game) -> None:
         self._game, self._rules = game, game.rules
-        self._finished = or_(*game.rules.wins)
+        self._finished = game.rules.finished
         self._known: dict[Expr, bool] = {}
         # A position can state no negative count, but a start or a default can.
         floors = [
@@ -101,13 +101,12 @@ class _Induction:
         return None
 
     def _stays_hopeless(self, lemma: Lemma, lemmas: Sequence[Lemma], kind: MoveKind) -> Expr:
-        left, rules = lemma.turns - (kind.ends_turn and kind.player == lemma.player), self._rules
-        covered = or_(
-            *(other.holds for other in lemmas if other.player == lemma.player and other.turns >= left)
-        )
+        rules, side = self._rules, self._rules.sides[lemma.player]
+        left = lemma.turns - (kind.ends_turn and kind.player in side)
+        covered = or_(*(other.holds for other in lemmas if other.player in side and other.turns >= left))
         safe = and_(
             not_(rules.wins[lemma.player]),
-            or_(self._finished, rules.out[lemma.player], covered, build.truth(not left)),
+            or_(self._finished, rules.side_out[lemma.player], covered, build.truth(not left)),
         )
         if kind.ends_turn:
             safe = build.ite(

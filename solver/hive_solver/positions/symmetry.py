@@ -44,7 +44,12 @@ def board_symmetries(board: Board) -> list[Permutation]:
 @lru_cache(maxsize=32)
 def symmetries(rules: Rules) -> list[Permutation]:
     """The board's symmetries that map every rule to itself, the identity first."""
-    exprs = [*rules.wins, *rules.out, *(expr for update in rules.handover for expr in update.values())]
+    exprs = [
+        *rules.wins,
+        rules.draw,
+        *rules.out,
+        *(expr for update in rules.handover for expr in update.values()),
+    ]
     for kind in rules.kinds:
         exprs += [build.and_(*(need.holds for need in kind.requirements)), *kind.effects.values()]
     return [mapping for mapping in board_symmetries(rules.board) if _images(exprs, mapping) == exprs]

@@ -118,7 +118,7 @@ def setting(game: Game) -> str:
 
 
 def caption(position: Position) -> str:
-    return f"{position.winner} has won" if position.winner else f"{position.to_move} to move"
+    return position.result or f"{position.to_move} to move"
 
 
 def description(position: Position) -> str:

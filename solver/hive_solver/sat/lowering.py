@@ -134,11 +134,10 @@ class Lowering:
         return self.same(state.values[MOVER], numbers.constant(player))
 
     def over(self, state: SymbolicState) -> Lit:
-        return self.circuit.any(self.truth(win, state) for win in self.rules.wins)
+        return self.truth(self.rules.finished, state)
 
     def winner_is(self, state: SymbolicState, player: int) -> Lit:
-        *earlier, own = (self.truth(win, state) for win in self.rules.wins[: player + 1])
-        return self.circuit.both(own, -self.circuit.any(earlier))
+        return self.truth(self.rules.won[player], state)
 
     def can_move(self, state: SymbolicState, player: int) -> Lit:
         """The player would have a move, were it their turn in an unfinished game."""

@@ -30,21 +30,22 @@ class MoveCase:
     playable: Expr
     """For a move without sites."""
     effects: Update
-    won: tuple[Expr, ...]
-    """For each player: the effects win the game."""
+    endings: tuple[Expr, ...]
+    """`Analysis.endings` after the effects."""
     takes: Expr
 
 
 class Analysis:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self._facts = consequences(or_(*rules.wins), False)
+        self.endings = (*rules.wins, rules.draw)
+        self._facts = consequences(rules.finished, False)
         self._facts |= {
             fact.args[0]: EMPTY for fact, value in self._facts.items() if fact.op is Op.ANY and value is FALSE
         }
         self.cases = [case for index in range(len(rules.kinds)) for case in self._cases(index)]
-        self.handover_can_win = [
-            any(won is not FALSE for won in self._wins_after(update, self._assuming(player)))
+        self.handover_can_finish = [
+            any(won is not FALSE for won in self._endings_after(update, self._assuming(player)))
             for player, update in enumerate(rules.handover)
         ]
 
@@ -62,16 +63,17 @@ class Analysis:
 
     @cached_property
     def sees_every_quick_win(self) -> bool:
-        return all(self._quick_wins.values()) and not any(self.handover_can_win)
+        complete = all(self._quick_wins.values()) and not self.rules.shares_wins
+        return complete and not any(self.handover_can_finish)
 
     def _assuming(self, mover: int, more: dict[Expr, Expr] | None = None) -> Callable[[Expr], Expr]:
         return substituter(
             {**self._facts, self.rules.variables[MOVER].expr: build.number(mover), **(more or {})}
         )
 
-    def _wins_after(self, update: Update, known: Callable[[Expr], Expr]) -> tuple[Expr, ...]:
+    def _endings_after(self, update: Update, known: Callable[[Expr], Expr]) -> tuple[Expr, ...]:
         after = substituter({self.rules.variables[index].expr: expr for index, expr in update.items()})
-        wins = [known(after(won)) for won in self.rules.wins]
+        wins = [known(after(won)) for won in self.endings]
         shrunk = {  # taking sites away makes no group
             group: FALSE
             for group in walk(wins)
@@ -110,7 +112,7 @@ class Analysis:
                     domains=(known(firsts), *rest) if kind.params else (),
                     playable=TRUE if kind.params else known(substitute(kind.playable, earlier)),
                     effects=effects,
-                    won=self._wins_after(effects, known),
+                    endings=self._endings_after(effects, known),
                     takes=self._takes(kind.player, effects),
                 )
             )
@@ -131,7 +133,9 @@ class Analysis:
     def _quick_win(self, case: MoveCase) -> Expr | None:
         """A condition that some move of the case wins, without a loop over moves; None if there is none."""
         player, sites = case.kind.player, [build.param(name) for name in case.kind.params]
-        wins = and_(case.won[player], *map(not_, case.won[:player]))
+        side = self.rules.sides[player]
+        ahead = [p for p in self.rules.leaders if p < side[0] or (self.rules.shares_wins and p not in side)]
+        wins = and_(case.endings[player], *(not_(case.endings[rival]) for rival in ahead))
         if not sites:
             return and_(case.kind.playable, wins)
         ends = select(sites[-1], case.domains[-1], wins)

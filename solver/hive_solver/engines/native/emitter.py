@@ -11,7 +11,7 @@ from hive_solver.engines.native.analysis import HAS_MOVE, Analysis, MoveCase
 from hive_solver.engines.native.assembly import Function, Module
 from hive_solver.engines.native.bitboards import Bitboards
 from hive_solver.engines.native.extras import Extras
-from hive_solver.engines.native.kernels.protocol import OVERFLOWED
+from hive_solver.engines.native.kernels.protocol import DRAWN, OVERFLOWED, SHARERS, WINNER
 from hive_solver.engines.native.layout import CASE_BITS, TAKES, StateLayout
 from hive_solver.engines.native.lowering import Target, Values
 
@@ -37,6 +37,7 @@ class Emitter:
             "TAKES": TAKES,
             "WIDE": wide,
             "SEES_LAST_TURN": not wide and not self.counts and self.analysis.sees_every_quick_win,
+            "SHARES_WINS": rules.shares_wins,
             "KEY_WORDS": self.extras.key_words,
             "PLANNED": plan is not None,
             "PLAN_WIDTH": plan.width if plan else 0,
@@ -100,11 +101,29 @@ class Emitter:
             if index in cases:
                 yield cases[index], values.inner(dict(zip(cases[index].kind.params, sites, strict=False)))
 
-    def winner_code(self, values: Values, wins: Sequence[Expr]) -> str:
-        code = build.number(0)
-        for player in reversed(range(self.players)):
-            code = build.ite(wins[player], build.number(player + 1), code)
+    def winner_code(self, values: Values, endings: Sequence[Expr]) -> str:
+        """What `winner` returns, from each player's win and then the draw."""
+        code = build.ite(endings[-1], build.number(DRAWN), build.number(0))
+        for player in reversed(self.rules.leaders):
+            code = build.ite(endings[player], build.number(player + 1), code)
+        for player in range(self.players if self.rules.shares_wins else 0):
+            code = build.add(
+                code, build.ite(endings[player], build.number(1 << SHARERS + player), build.number(0))
+            )
         return values[code]
+
+    def leader(self, f: Function, player: str) -> str:
+        """The first member of the player's side."""
+        if not self.rules.has_teams:
+            return player
+        leaders = sum(side[0] << 4 * index for index, side in enumerate(self.rules.sides))
+        return f.op("and", "i64", f.op("lshr", "i64", leaders, f.op("shl", "i64", player, 2)), 15)
+
+    def has_won(self, f: Function, result: str, player: str) -> str:
+        if self.rules.shares_wins:
+            return f.resize(f.op("lshr", "i64", result, f.op("add", "i64", player, SHARERS)), "i64", "i1")
+        first = f.op("add", "i64", self.leader(f, player), 1)
+        return f.op("icmp eq", "i64", f.op("and", "i64", result, WINNER), first)
 
     def check_counts(self, values: Values, changed: Sequence[int]) -> None:
         f = values.f

@@ -55,29 +55,32 @@ def write_progress(e: Emitter) -> None:
 
 def _replies(e: Emitter, values: Values, attacker: int, conclude: Callable[[object], None]) -> None:
     """Tries the mover's replies until one is not met by a win at once. `conclude` must leave the block."""
-    f = values.f
+    f, side = values.f, e.rules.sides[attacker]
     any_reply = f.slot("i64", LOSES)
 
     def examine(case: MoveCase, inner: Values) -> None:
-        winner, beaten = e.winner_code(inner, case.won), f.label()
+        winner, beaten = e.winner_code(inner, case.endings), f.label()
         f.store("i64", WINS, any_reply)
         with f.when(f.op("icmp ne", "i64", winner, 0)):
-            with f.when(f.op("icmp ne", "i64", winner, attacker + 1)):
+            with f.when(f.op("icmp ne", "i64", winner, side[0] + 1)):
                 conclude(LOSES)
             f.leave(f"br label %{beaten}")
         after = inner.after(case.effects).after(e.rules.handover[case.kind.player])
-        with f.when(f.op("icmp ne", "i64", after.variables[MOVER], attacker)):
+        following = (case.kind.player + 1) % e.players
+        with f.when(f.op("icmp ne", "i64", after.variables[MOVER], following)):
             conclude(UNDECIDED)
-        with f.when(after[build.or_(e.rules.out[attacker], build.not_(e.analysis.quick_wins[attacker]))]):
+        with f.when(
+            after[build.or_(e.rules.side_out[attacker], build.not_(e.analysis.quick_wins[following]))]
+        ):
             conclude(LOSES)
         f.enter(beaten)
 
-    # Only the player just before the attacker is worth the code; the search takes the others.
-    last = (attacker - 1) % e.players
-    with f.when(f.op("icmp ne", "i64", values.variables[MOVER], last)):
-        conclude(UNDECIDED)
-    e.each_move(values, last, examine)
-    conclude(f.load("i64", any_reply))
+    # Only a defender just before one of the attacker's side is worth the code; the search takes the others.
+    for last in sorted({(member - 1) % e.players for member in side} - set(side)):
+        with f.when(f.op("icmp eq", "i64", values.variables[MOVER], last)):
+            e.each_move(values.inner(), last, examine)
+            conclude(f.load("i64", any_reply))
+    conclude(UNDECIDED)
 
 
 def write_replies_lose(e: Emitter) -> None:
@@ -105,7 +108,7 @@ def write_wins_in_two(e: Emitter) -> None:
             f.update(verdict, "or", "i64", result)
             f.leave(f"br label %{tried}")
 
-        with f.when(inner[build.not_(build.or_(*case.won))]):
+        with f.when(inner[build.not_(build.or_(*case.endings))]):
             after = inner.inner().after(case.effects).after(e.rules.handover[attacker])
             with f.when(after[build.not_(e.rules.out[attacker])]):
                 _replies(e, after, attacker, conclude)

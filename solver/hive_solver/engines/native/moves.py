@@ -24,6 +24,7 @@ class NativeMoves:
         program = compiled("moves", rules, Extras(), Budget())
         self._list, self._make = program.function("list_moves", 2), program.function("make_move", 3)
         self._winner, self._perft = program.function("winner_of", 1), program.function("perft", 4)
+        self._is_winner, self._players = program.function("is_winner", 2), len(rules.players)
         self._layout, self._arena = StateLayout(rules), new_arena(rules)
         self._after = Block(8 * self._layout.words)
 
@@ -37,8 +38,14 @@ class NativeMoves:
         return sorted(self._codes(self._layout.pack(state)))
 
     def winner(self, state: State) -> int | None:
-        code = self._winner(self._layout.pack(state))
-        return code - 1 if code else None
+        return min(self.winners(state) or (), default=None)
+
+    def winners(self, state: State) -> frozenset[int] | None:
+        """As `Interpreter.winners`."""
+        packed = self._layout.pack(state)
+        if not self._winner(packed):
+            return None
+        return frozenset(player for player in range(self._players) if self._is_winner(packed, player))
 
     def play(self, state: State, move: Move) -> State:
         packed = self._layout.pack(state)
@@ -47,7 +54,7 @@ class NativeMoves:
         return self._layout.unpack(bytes(self._after.bytes))
 
     def perft(self, state: State, depth: int, budget: Budget) -> int:
-        if depth < 2 or self.winner(state) is not None:
+        if depth < 2 or self.winners(state) is not None:
             return len(self.legal_moves(state)) if depth else 1
         job, packed = Block(8 * JOB_WORDS), self._layout.pack(state)
         job.words[ARENA_END] = self._arena.end

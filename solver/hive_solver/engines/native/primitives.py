@@ -23,12 +23,22 @@ def write_mover(e: Emitter) -> None:
 
 def write_winner(e: Emitter) -> None:
     f, values = e.begin("winner", 1)
-    f.give(e.winner_code(values, e.rules.wins))
+    f.give(e.winner_code(values, e.analysis.endings))
+
+
+def write_are_allies(e: Emitter) -> None:
+    f = e.module.function("are_allies", ["i64"] * 2, traits="alwaysinline")
+    f.give(f.resize(f.op("icmp eq", "i64", e.leader(f, f.args[0]), e.leader(f, f.args[1])), "i1", "i64"))
+
+
+def write_has_won(e: Emitter) -> None:
+    f = e.module.function("has_won", ["i64"] * 2, traits="alwaysinline")
+    f.give(f.resize(e.has_won(f, f.args[0], f.args[1]), "i1", "i64"))
 
 
 def write_is_out(e: Emitter) -> None:
     f, values = e.begin("is_out", 2, "alwaysinline")
-    e.give_condition(f, values, f.args[1], e.rules.out)
+    e.give_condition(f, values, f.args[1], e.rules.side_out)
 
 
 def write_generate(e: Emitter) -> None:
@@ -65,7 +75,7 @@ def write_play(e: Emitter) -> None:
     f, values = e.begin("play", 3, "" if e.counts else "alwaysinline")
     source = f.args[0], values.variables
     for case, inner in e.each_case(f, values, f.args[1]):
-        after, winner = inner.after(case.effects), e.winner_code(inner, case.won)
+        after, winner = inner.after(case.effects), e.winner_code(inner, case.endings)
         e.check_counts(after, list(case.effects))
         if case.kind.ends_turn:
             with f.when(f.op("icmp eq", "i64", winner, 0)):
@@ -93,7 +103,7 @@ def _hand_over(
     f, handover = values.f, e.rules.handover[player]
     handed = values.after(handover)
     e.check_counts(handed, list(handover))
-    winner = e.winner_code(handed, e.rules.wins) if e.analysis.handover_can_win[player] else "0"
+    winner = e.winner_code(handed, e.analysis.endings) if e.analysis.handover_can_finish[player] else "0"
     e.layout.store(f, handed.variables, out, source)
     f.give(f.op("or", "i64", winner, ENDED))
 

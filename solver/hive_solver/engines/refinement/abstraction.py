@@ -32,10 +32,12 @@ class Goal(NamedTuple):
     lemmas: Sequence[Lemma] = ()
     """Proved ones only."""
 
+    @property
+    def side(self) -> tuple[int, ...]:
+        return self.grammar.rules.sides[self.attacker]
+
     def hopeless(self, turns: int) -> list[Expr]:
-        return [
-            lemma.holds for lemma in self.lemmas if lemma.player == self.attacker and lemma.turns == turns
-        ]
+        return [lemma.holds for lemma in self.lemmas if lemma.player in self.side and lemma.turns == turns]
 
 
 class Detail(Enum):
@@ -121,7 +123,7 @@ class Abstraction:
     def _constrain(self, node: Node, taken: Lit, turn: SymbolicTurn, chosen: bool) -> Node:
         """Require that this side survives the turn. A replayed reply that fails to end constrains nothing."""
         circuit, require = self._lowering.circuit, self.solver.require
-        turns = node.turns - (turn.player == self._goal.attacker)
+        turns = node.turns - (turn.player in self._goal.side)
         goes_on, has_hope = circuit.both(taken, turn.goes_on), self._has_hope(turn.state, turns)
         if self._attacking:
             require(-taken, -turn.lost)
@@ -138,6 +140,6 @@ class Abstraction:
         if turns <= 0:
             return FALSE
         # A last turn that is about to be encoded says more than a lemma does.
-        is_last = turns == 1 and lowering.to_move(state, attacker) == TRUE
-        dashed = [lowering.rules.out[attacker], *([] if is_last else self._goal.hopeless(turns))]
+        is_last = turns == 1 and any(lowering.to_move(state, member) == TRUE for member in self._goal.side)
+        dashed = [lowering.rules.side_out[attacker], *([] if is_last else self._goal.hopeless(turns))]
         return lowering.circuit.all(-lowering.truth(expr, state) for expr in dashed)

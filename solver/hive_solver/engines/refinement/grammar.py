@@ -14,14 +14,15 @@ from hive_solver.sat.sites import Sites
 class Grammar:
     def __init__(self, rules: Rules, backend: str) -> None:
         self.rules, self.backend = rules, backend
-        self.endings = (*rules.wins, *rules.out)
-        """What settles a question: each player's win, then each player's going out."""
+        self.endings = (*rules.wins, rules.draw, *rules.side_out)
+        """What settles a question: each player's win, a draw, then the going out of each player's side."""
+        finishes = (*rules.wins, rules.draw)
         # Going out with the turn's last move is not listed, since the next turn's start shows it.
         self.may_end_by_kind = [
-            may_become_true(rules.wins if kind.ends_turn else self.endings, kind.effects)
+            may_become_true(finishes if kind.ends_turn else self.endings, kind.effects)
             for kind in rules.kinds
         ]
-        self.may_end_by_handover = [may_become_true(rules.wins, update) for update in rules.handover]
+        self.may_end_by_handover = [may_become_true(finishes, update) for update in rules.handover]
         self._phases: dict[int, list[Phase]] = {}
         self._quiet: dict[int, frozenset[int]] = {}
         self._always_moves: dict[int, bool] = {}

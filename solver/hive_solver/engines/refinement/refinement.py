@@ -30,7 +30,7 @@ MOST_TURNS_IN_A_LINE = 200
 
 class Refinement:
     def __init__(self, interpreter: Interpreter, goal: Goal, helper: Engine | None = None) -> None:
-        self._interpreter, self._goal, self._attacker = interpreter, goal, goal.attacker
+        self._interpreter, self._goal = interpreter, goal
         self._shortcut = Shortcut(helper, len(interpreter.rules.players)) if helper else None
         self._answers: dict[Question, Answer] = {}
         self._line: set[Question] = set()
@@ -41,7 +41,7 @@ class Refinement:
         if question.is_settled:
             return Answer(question.is_won, {})
         if any(interpreter.evaluate(hopeless, state) for hopeless in self._goal.hopeless(turns)):
-            return Answer(False, {Edge(self._attacker): {}} if turns == 1 else {})
+            return Answer(False, {Edge(member): {} for member in self._goal.side} if turns == 1 else {})
         answer = self._answers.get(question)
         if answer is None:
             if question in self._line:  # the defenders can go round for ever

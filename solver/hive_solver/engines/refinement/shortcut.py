@@ -5,7 +5,7 @@ from __future__ import annotations
 from hive_model.core.question import Question
 from hive_model.core.rules import MOVER
 from hive_solver.engines.protocol import Engine
-from hive_solver.engines.refinement.lines import Answer, Edge
+from hive_solver.engines.refinement.lines import Answer, Edge, Lines
 from hive_solver.engines.refinement.replies import restated
 from hive_solver.runtime.budget import Budget, LimitError
 
@@ -39,6 +39,7 @@ class Shortcut:
         mover = state[MOVER]
         turn = next(self._engine.good_turns(question, budget), None)
         if turn is None:
-            return Answer(False, {Edge(mover): {}}) if mover == attacker else None
+            return Answer(False, {Edge(mover): {}}) if question.attacking else None
         edge = Edge(mover, restated(interpreter, state, turn))
-        return Answer(mover == attacker, {edge: {} if mover == attacker else {Edge(attacker): {}}}, turn)
+        last_turns: Lines = {Edge(member): {} for member in interpreter.rules.sides[attacker]}
+        return Answer(question.attacking, {edge: {} if question.attacking else last_turns}, turn)

@@ -22,7 +22,7 @@ PROBE_CONFLICTS = 1000
 
 
 class SymbolicTurn:
-    """A turn from a state in which `player` is to move and nobody has won.
+    """A turn from a state in which `player` is to move and the game is not finished.
 
     Unless it is `exact`, a win for the mover's side is looked for only where the turn stops. That
     loses nothing: the mover may stop anywhere, and a turn that runs past such a win is won already.
@@ -30,16 +30,23 @@ class SymbolicTurn:
 
     def __init__(self, maker: TurnMaker, state: SymbolicState, player: int, exact: bool = False) -> None:
         self._lowering, self._grammar = maker.lowering, maker.grammar
-        self._circuit, self._attacker, self._exact = maker.lowering.circuit, maker.attacker, exact
-        players = len(maker.lowering.rules.players)
-        self._endings = frozenset([*range(players), players + maker.attacker])
+        rules = maker.lowering.rules
+        self._circuit, self._attacker, self._exact = (
+            maker.lowering.circuit,
+            rules.sides[maker.attacker][0],
+            exact,
+        )
+        players, own = len(rules.players), frozenset([self._attacker])
+        wins = sorted(rules.leaders, key=lambda leader: rules.shares_wins and leader not in own)
+        self._endings = [*wins, players, players + 1 + self._attacker]
+        """Those that bear on this question. Of several that come at once, the first counts."""
         self.player = player
-        self.rivals = self._endings - {player} if player == maker.attacker else frozenset([maker.attacker])
+        self.rivals = frozenset(self._endings) - own if rules.are_allies(player, self._attacker) else own
         """The endings that are bad for the mover's side."""
         self.state = state
         """After the moves so far. Once the turn is closed, it means something only if `goes_on`."""
         self.won, self.lost = FALSE, FALSE
-        """The attacker has won; somebody else has, or the attacker has gone out inside the turn."""
+        """The attacker's side has won; the game has ended otherwise, or that side is out inside the turn."""
         self.ended = FALSE
         self.slots: list[Slot] = []
         self._unjudged: frozenset[int] = frozenset()
@@ -100,7 +107,7 @@ class SymbolicTurn:
 
     def _judge(self, condition: Lit) -> None:
         circuit = self._circuit
-        for ending in sorted(self._unjudged & self._endings):
+        for ending in filter(self._unjudged.__contains__, self._endings):
             comes = circuit.both(condition, self._lowering.truth(self._grammar.endings[ending], self.state))
             if ending == self._attacker:
                 self.won = circuit.either(self.won, circuit.both(comes, -self.lost))

@@ -177,7 +177,10 @@ class Graph:
         for player in active:
             own = block.bytes[player * nodes : (player + 1) * nodes]
             own[:] = bytes([NO_WIN]) * nodes
-            own[protocol.WON_BY + player], own[protocol.WINS_AT_ONCE + player] = 0, 1
+            for winners in range(1 << len(active)):
+                own[protocol.WON_BY + winners] = 0 if winners >> player & 1 else NO_WIN
+            for member in self.rules.sides[player]:
+                own[protocol.WINS_AT_ONCE + member] = 1
             if hopeful and self.rules.wins[player] is not build.FALSE:
                 own[BEYOND], own[expanded:] = 0, bytes(nodes - expanded)
         for turns in range(1, NO_WIN):
@@ -185,7 +188,7 @@ class Graph:
                 address = block.address + player * nodes
                 if not self._settle_level(address, player, turns, budget) and turns > 1:
                     active.remove(player)
-                if not hopeful:
+                if not hopeful and not self.rules.shares_wins:
                     self._call("note_wins", self._job.address, address, player)
             if not active:
                 return block

@@ -17,7 +17,7 @@ from hive_solver.engines.tables.material import Material, fields_for, widened
 from hive_solver.runtime import cache
 from hive_solver.runtime.budget import Budget
 
-FORMAT = 1
+FORMAT = 2
 TABLE_MEGABYTES = 3500
 _MOST_WIDENINGS = 4
 
@@ -38,19 +38,17 @@ class EndgameTable:
         return self._graph.nodes
 
     def probe(self, state: State) -> Result | None:
-        """None where the table does not settle it."""
-        node, result = self._graph.find(state), Result(None, None)
+        """None where the table does not settle it. Of sides that can each force a shared win, the fastest."""
+        node, rules = self._graph.find(state), self._graph.rules
         if node == BEYOND:
             return None
-        for player in range(len(self._graph.rules.players)):
-            at = player * self.nodes + node
-            if self._distances.bytes[at] != NO_WIN:
-                return (
-                    None
-                    if self._doubts and self._doubts.bytes[at]
-                    else Result(player, self._distances.bytes[at])
-                )
-        return None if self._doubts and any(self._doubts.bytes[node :: self.nodes]) else result
+        distances = self._distances.bytes[node :: self.nodes]
+        doubts = self._doubts.bytes[node :: self.nodes] if self._doubts else bytes(len(distances))
+        player = min(rules.leaders, key=distances.__getitem__)
+        if distances[player] == NO_WIN:
+            return None if any(doubts) else Result(None, None)
+        is_doubtful = any(doubts) if rules.shares_wins else doubts[player]
+        return None if is_doubtful else Result(player, distances[player])
 
     def census(self, material: Material, mover: int) -> dict[Result, int]:
         """The number of placements with each result, with no symmetry removed."""

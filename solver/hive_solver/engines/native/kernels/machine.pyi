@@ -40,15 +40,25 @@ WIDE: int
 """A turn may be several moves."""
 SEES_LAST_TURN: int
 """Every turn is one move, and `can_win` misses none that wins."""
+SHARES_WINS: int
+"""Several sides may win at once."""
 PLANNED: int
 PLAN_WIDTH: int
 KEY_WORDS: int
 
 def mover(state: int) -> int: ...
 def winner(state: int) -> int:
-    """The winner's index plus one, or 0. The game may be finished."""
+    """0 unless the game is finished; else as from `play`, without the marks. See protocol.py."""
 
-def is_out(state: int, player: int) -> int: ...
+def are_allies(player: int, other: int) -> int:
+    """They are the same player, or in one team."""
+
+def has_won(result: int, player: int) -> int:
+    """This result of `play` or `winner` says that the player's side has won."""
+
+def is_out(state: int, player: int) -> int:
+    """The player is out, and so is the rest of their team."""
+
 def generate(state: int, moves: int) -> int:
     """Writes the legal moves, a word each, and returns their number."""
 
@@ -57,7 +67,7 @@ def play(state: int, move: int, after: int) -> int:
     """Writes the state after a generated move. See protocol.py for the result."""
 
 def can_win(state: int) -> int:
-    """True only if the mover has one move that wins."""
+    """True only if the mover has one move that wins for their side, and for no other."""
 
 def threatens(state: int, player: int) -> int:
     """A guess, for ordering: the player could win at once if it were their move."""

@@ -6,6 +6,7 @@ from hive_solver.engines.native.kernels.machine import (
     WORD,
     count_moves,
     generate,
+    has_won,
     peek,
     play,
     scratch,
@@ -32,6 +33,10 @@ def make_move(state: int, move: int, after: int) -> int:
 
 def winner_of(state: int) -> int:
     return winner(state)
+
+
+def is_winner(state: int, player: int) -> int:
+    return has_won(winner(state), player)
 
 
 def perft(job: int, state: int, depth: int, moves: int) -> int:

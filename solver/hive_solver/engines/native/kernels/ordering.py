@@ -9,8 +9,10 @@ from hive_solver.engines.native.kernels.machine import (
     TAKES,
     WIDE,
     WORD,
+    are_allies,
     can_win,
     generate,
+    has_won,
     inline,
     mover,
     outline,
@@ -62,13 +64,13 @@ def promise(state: int, move: int, attacker: int, standings: int) -> int:
     after = scratch(STATE_WORDS)
     result = play(state, move, after)
     if result & (WINNER | OVERFLOWED):
-        return 1023 if result & WINNER == mover(state) + 1 else 0
+        return 1023 if has_won(result, mover(state)) else 0
     lead = 0
     for player in range(PLAYERS):
         gain = progress(after, player) - WORD[standings, player] if touches_goal(state, after, player) else 0
-        lead += gain if (player == attacker) == (mover(state) == attacker) else -gain
+        lead += gain if are_allies(player, attacker) == are_allies(mover(state), attacker) else -gain
     # Other things being equal a defender stops, which is the reply that is cheapest to examine.
-    return max(1, min(1022, 512 + 2 * lead + (result == ENDED and mover(state) != attacker)))
+    return max(1, min(1022, 512 + 2 * lead + (result == ENDED and not are_allies(mover(state), attacker))))
 
 
 @outline
@@ -96,10 +98,12 @@ def scored_moves(job: int, state: int, turns: int, moves: int, hint: int, learns
     standings = scratch(PLAYERS)
     for player in range(PLAYERS if WIDE or PLANNED else 0):
         WORD[standings, player] = progress(state, player)
-    if PLANNED and mover(state) == WORD[job, ATTACKER]:
+    if PLANNED and are_allies(mover(state), WORD[job, ATTACKER]):
         return planned_moves(state, turns, moves, count, standings)
     sharpens = turns >= (
-        TURNS_TO_SHARPEN_ATTACKS if mover(state) == WORD[job, ATTACKER] else TURNS_TO_SHARPEN_DEFENCES
+        TURNS_TO_SHARPEN_ATTACKS
+        if are_allies(mover(state), WORD[job, ATTACKER])
+        else TURNS_TO_SHARPEN_DEFENCES
     )
     for index in range(count):
         move = WORD[moves, index]
@@ -121,7 +125,7 @@ def planned_moves(state: int, turns: int, moves: int, count: int, standings: int
     for index in range(count):
         move = WORD[moves, index]
         rank = min(plan_rank(state, move, turns), 0xFFFFF)
-        if play(state, move, after) & WINNER == mover(state) + 1:
+        if has_won(play(state, move, after), mover(state)):
             rank = 0x100000
         if rank >= 0:
             WORD[moves, kept] = (rank << 10 | promise(state, move, mover(state), standings)) << 32 | move

@@ -1,7 +1,10 @@
 """Numbers that the kernels share with Python. This one module is imported too."""
 
-# What `play` returns: the winner's index plus one (0 for none) in WINNER, and two marks.
+# What `play` returns: in WINNER the first winner's index plus one, DRAWN, or 0 if the game goes on; two
+# marks; and only where sides can share a win, a bit for each winner from bit SHARERS on.
 WINNER = 15
+DRAWN = 9
+SHARERS = 8
 ENDED = 16
 OVERFLOWED = 32
 
@@ -57,7 +60,7 @@ EDGES = 16
 MOVERS = 17
 OUT_PLAYERS = 18
 SETTLED_FOR = 19
-"""For each node, 1 + the player who is known to force a win there."""
+"""For each node, 1 + a player who is known to force a win there."""
 MISFITS = 20
 """A byte for each variable, set once it has not fitted its field."""
 DISTANCES = 21
@@ -68,8 +71,9 @@ GRAPH_WORDS = 32
 
 # Nodes below FIRST_NODE stand for whole classes of states.
 WON_BY = 0
-WINS_AT_ONCE = 8
-BEYOND = 16
+"""Plus a bit for each winner, so this very node is a draw."""
+WINS_AT_ONCE = 256
+BEYOND = 264
 """A state that has no key, and so was not explored."""
-FIRST_NODE = 17
+FIRST_NODE = 265
 NO_WIN = 255

@@ -8,6 +8,7 @@ from hive_solver.engines.native.kernels.machine import (
     STATE_WORDS,
     WORD,
     can_win,
+    has_won,
     inline,
     is_legal,
     is_out,
@@ -19,7 +20,6 @@ from hive_solver.engines.native.kernels.machine import (
 from hive_solver.engines.native.kernels.protocol import (
     ENDED,
     LONGEST_RECALLED,
-    OVERFLOWED,
     PATH,
     RECALLED,
     RECALLED_TURNS,
@@ -79,7 +79,7 @@ def _wins(state: int, turn: int) -> int:
         if is_legal(state, WORD[turn, index + 1]):
             played = play(state, WORD[turn, index + 1], room)
             if played or is_out(room, player):
-                return played & (WINNER | OVERFLOWED) == player + 1
+                return has_won(played, player)
             state = room
             room = spare
             spare = state

@@ -11,8 +11,10 @@ from hive_solver.engines.native.kernels.machine import (
     PLAYERS,
     STATE_WORDS,
     WORD,
+    are_allies,
     can_win,
     generate,
+    has_won,
     inline,
     is_out,
     mix,
@@ -99,7 +101,10 @@ def _class_of(graph: int, state: int, result: int, key: int) -> int:
         WORD[graph, OVERFLOWS] = 1
         return BEYOND
     if result & WINNER:
-        return WON_BY + (result & WINNER) - 1
+        winners = 0
+        for player in range(PLAYERS):
+            winners |= has_won(result, player) << player
+        return WON_BY + winners
     if can_win(state) and not is_out(state, mover(state)):
         return WINS_AT_ONCE + mover(state)
     misfit = pack_key(state, key)
@@ -164,7 +169,7 @@ def _meet(graph: int, written: int) -> int:
             cell = PLAYERS * 256
             for player in range(PLAYERS):
                 distance = BYTE[WORD[graph, DISTANCES], player * WORD[graph, NODES] + node]
-                cell = cell if distance == NO_WIN else player * 256 + distance
+                cell = cell if distance == NO_WIN else min(cell, player * 256 + distance)
             WORD[WORD[graph, TALLY], cell] += 1
     return 0
 
@@ -188,13 +193,21 @@ def expand(graph: int, most_nodes: int, most_edges: int, moves: int) -> int:
     return 0
 
 
+@inline
+def _has_edge(graph: int, first: int, stop: int, target: int) -> int:
+    found = False
+    for edge in range(first, stop):
+        found |= HALF[WORD[graph, EDGES], edge] == target
+    return found
+
+
 def _list_edges(graph: int, state: int, edge: int, moves: int) -> int:
     """In three passes, so that the two reads from far memory are each under way for all moves at once."""
     after = scratch(STATE_WORDS)
     count = generate(state, moves)
     keys = moves + 8 * count
     kept = 0
-    classes = 0
+    first = edge
     for index in range(count):
         result = play(state, WORD[moves, index], after)
         key = keys + 8 * KEY_WORDS * kept
@@ -203,8 +216,7 @@ def _list_edges(graph: int, state: int, edge: int, moves: int) -> int:
             prefetch(WORD[graph, INDEX] + 4 * _home(graph, key))
             WORD[moves, kept] = target & 1
             kept += 1
-        elif not classes >> target & 1:
-            classes |= 1 << target
+        elif not _has_edge(graph, first, edge, target):
             HALF[WORD[graph, EDGES], edge] = target
             edge += 1
     for index in range(kept):
@@ -224,11 +236,12 @@ def sweep(
     for step in range(stop - first):
         node = stop - 1 - step  # backward, since moves mostly lead to later nodes
         settled = BYTE[WORD[graph, SETTLED_FOR], node]
-        if BYTE[distances, node] != NO_WIN or (settled and settled != attacker + 1):
+        if BYTE[distances, node] != NO_WIN or (settled and not are_allies(settled - 1, attacker)):
             continue
-        if (BYTE[WORD[graph, MOVERS], node] == attacker) != attacking or BYTE[
-            WORD[graph, OUT_PLAYERS], node
-        ] >> attacker & 1:
+        if (
+            are_allies(BYTE[WORD[graph, MOVERS], node], attacker) != attacking
+            or BYTE[WORD[graph, OUT_PLAYERS], node] >> attacker & 1
+        ):
             continue
         edge = HALF[WORD[graph, FIRST_EDGES], node]
         end = HALF[WORD[graph, FIRST_EDGES], node + 1]

@@ -5,10 +5,13 @@ from hive_solver.engines.native.kernels.machine import (
     PLANNED,
     PLAYERS,
     SEES_LAST_TURN,
+    SHARES_WINS,
     STATE_WORDS,
     WIDE,
     WORD,
+    are_allies,
     can_win,
+    has_won,
     hopeless,
     inline,
     is_legal,
@@ -92,13 +95,13 @@ def _without_search(job: int, state: int, turns: int, result: int) -> int:
     if result & OVERFLOWED:
         return TOO_LARGE
     if result & WINNER:
-        return result & WINNER == attacker + 1
+        return has_won(result, attacker)
     if turns == 0 or is_out(state, attacker):
         return LOSES
     if can_win(state):
-        return mover(state) == attacker
+        return are_allies(mover(state), attacker)
     if SEES_LAST_TURN and turns == 1:
-        return LOSES if mover(state) == attacker else replies_lose(state, attacker)
+        return LOSES if are_allies(mover(state), attacker) else replies_lose(state, attacker)
     return LOSES if hopeless(state, attacker, turns) else UNDECIDED
 
 
@@ -140,7 +143,7 @@ def _is_back(job: int, state: int, turns: int, ply: int) -> int:
 @outline
 def _search(job: int, state: int, turns: int, moves: int, ply: int) -> int:
     attacker = WORD[job, ATTACKER]
-    attacking = mover(state) == attacker
+    attacking = are_allies(mover(state), attacker)
     WORD[job, WORK_LEFT] -= 1
     if WORD[job, WORK_LEFT] < 0 or peek(job + 8 * STOP):
         return PAUSED
@@ -164,7 +167,8 @@ def _search(job: int, state: int, turns: int, moves: int, ply: int) -> int:
 
     # Under a plan the attacker's turn must be found again for the proof, so it is not recalled.
     fresh = WIDE and ply < FIRST_TURN and not WORD[WORD[job, PATH], ply - 1]
-    if fresh and not (PLANNED and attacking) and recalls_a_win(job, state):
+    # Where wins are shared, a defender's does not rule out the attacker's.
+    if fresh and not (PLANNED if attacking else SHARES_WINS) and recalls_a_win(job, state):
         return attacking
 
     bucket = bucket_of(job, hash_of(state))
@@ -207,7 +211,7 @@ def _try_moves(job: int, state: int, turns: int, moves: int, count: int, ply: in
 
     Threads defer moves that another thread is searching (ABDADA).
     """
-    attacking = mover(state) == WORD[job, ATTACKER]
+    attacking = are_allies(mover(state), WORD[job, ATTACKER])
     after = scratch(STATE_WORDS)
     shares = WORD[job, BUSY] and (WIDE or turns > 3)
     # Picking is quadratic, and when the first few fail the rest mostly all do.
@@ -221,7 +225,7 @@ def _try_moves(job: int, state: int, turns: int, moves: int, count: int, ply: in
         result = _without_search(job, after, left, played)
         if WIDE:
             note_move(job, ply % FIRST_TURN, move, played)
-            if played & WINNER == mover(state) + 1 or (not played and can_win(after)):
+            if has_won(played, mover(state)) or (not played and can_win(after)):
                 remember(job, mover(state), ply % FIRST_TURN)
         if result == UNDECIDED:
             hashed = hash_of(after)
