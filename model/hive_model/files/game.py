@@ -61,6 +61,10 @@ class Game:
     def players(self) -> tuple[str, ...]:
         return self.rules.players
 
+    def side(self, player: str) -> list[str]:
+        """The player's team in the order of play, or the player alone."""
+        return [self.players[member] for member in self.rules.sides[self.players.index(player)]]
+
     @property
     def start(self) -> Position:
         return Position(self, self.rules.start)
@@ -115,6 +119,16 @@ class Position:
         if len(winners := self.winners) > 1:
             return f"{', '.join(winners[:-1])} and {winners[-1]} have won"
         return f"{winners[0]} has won" if winners else "the game is drawn" if self.is_finished else None
+
+    @property
+    def standing(self) -> dict[str, Any]:
+        """Internal: who is to move and how the game has ended, as the commands' JSON gives it."""
+        return {
+            "to_move": self.to_move,
+            "winner": self.winner,
+            "winners": self.winners,
+            "drawn": self.is_drawn,
+        }
 
     @cached_property
     def legal_moves(self) -> list[str]:

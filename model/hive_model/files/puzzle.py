@@ -136,9 +136,7 @@ def parse_puzzle(node: Node, default_id: str, folder: Path = Path(), game: Game 
     return Puzzle(
         id=fields["id"].text() if "id" in fields else default_id,
         setup=setup,
-        player=fields["player"].choice(game.players, "a player in this game")
-        if "player" in fields
-        else position.to_move,
+        player=_player(fields["player"], game) if "player" in fields else position.to_move,
         moves=moves,
         win_in=fields["win_in"].integer(0, limits.TURNS) if "win_in" in fields else None,
         title=fields["title"].text() if "title" in fields else None,
@@ -146,6 +144,12 @@ def parse_puzzle(node: Node, default_id: str, folder: Path = Path(), game: Game 
         meta=fields["meta"].data() if "meta" in fields else None,
         where=node.where,
     )
+
+
+def _player(node: Node, game: Game) -> str:
+    """A team is asked about through its first member."""
+    name = node.choice([*game.players, *game.language.teams], "a player in this game")
+    return game.language.teams.get(name, name)
 
 
 def _game(fields: dict[str, Node], folder: Path) -> Game:

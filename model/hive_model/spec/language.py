@@ -50,6 +50,8 @@ class Language:
         words = tuple(map(self.player, range(len(self.players))))
         others = Function(lambda p: tuple(w for w in words if w.text != as_name(p, self.players, "a player")))
         self._scope = self._scope.sharing({"players": words, "others": others})
+        self.teams: dict[str, str] = {}
+        """Each team in this game, with its first member."""
         self.sides = self._read_teams(spec.section("teams"))
         if "teams" in spec.sections:
             self._scope = self._scope.sharing({"allies": self._side(True), "opponents": self._side(False)})
@@ -225,6 +227,7 @@ class Language:
                 if member in teams:
                     raise node.error(f"{self.players[member]} is in two teams", "keep each player in one")
                 teams[member] = members
+            self.teams |= {name: self.players[first] for first in members[:1] if name not in self.players}
             if len(members) == len(self.players):
                 raise node.error(
                     f"every player in this game is in the team {name}",

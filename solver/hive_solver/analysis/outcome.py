@@ -5,13 +5,14 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import Any, Literal
 
 from hive_model.core import build, limits
 from hive_model.files.game import Position
 from hive_solver.analysis.session import Session
+from hive_solver.analysis.ties import warn_of_ties
 from hive_solver.engines.tables.material import Material, ending_of
 from hive_solver.engines.tables.table import EndgameTable, Result
 from hive_solver.runtime.budget import Budget, LimitError
@@ -32,6 +33,10 @@ class Outcome:
     method: Literal["search", "table"] = "search"
     seconds: float = 0.0
     reason: str | None = None
+    winners: list[str] = field(default_factory=list)
+    """The whole of the winner's side; in a finished game, all who have won."""
+    drawn: bool = False
+    """The game has ended in a draw already."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -45,6 +50,7 @@ def outcome(
     progress: Callable[[str], None] | None = None,
 ) -> Outcome:
     """Without a timeout, an open position may take for ever."""
+    position = position.for_solving()
     session = Session(position.game, jobs=jobs)
     return outcome_in(session, position, session.budget(timeout), progress or (lambda _: None))
 
@@ -53,18 +59,21 @@ def outcome_in(
     session: Session, position: Position, budget: Budget, progress: Callable[[str], None]
 ) -> Outcome:
     began, inquiry = time.perf_counter(), _OutcomeSearch(session, position, budget, progress)
-    players, safe = position.game.players, inquiry.safe
+    players, rules = position.game.players, position.game.rules
+    warn_of_ties(position, budget)
     try:
         winner, win_in = inquiry.settle()
     except LimitError as limit:
-        found = Outcome("unknown", None, None, dict(zip(players, safe, strict=True)), reason=str(limit))
+        found = Outcome("unknown", None, None, inquiry.safe_by_name, reason=str(limit))
     else:
         never = dict.fromkeys(players, limits.TURNS)
-        found = Outcome("draw", None, None, never, inquiry.method)
+        found = Outcome("draw", None, None, never, inquiry.method, drawn=position.is_drawn)
         if winner is not None and win_in is not None:
-            found = Outcome(
-                "win", players[winner], win_in, never | {players[winner]: max(0, win_in - 1)}, inquiry.method
-            )
+            side = position.winners or [players[member] for member in rules.sides[winner]]
+            # Where wins are shared, one side's does not rule out another's.
+            safe = inquiry.safe_by_name if rules.shares_wins and win_in else never
+            safe |= dict.fromkeys(side, max(0, win_in - 1))
+            found = Outcome("win", players[winner], win_in, safe, inquiry.method, winners=side)
     found.seconds = round(time.perf_counter() - began, 4)
     return found
 
@@ -79,12 +88,17 @@ class _OutcomeSearch:
         players = range(len(game.players))
         self._contenders = [
             p
-            for p in players
-            if game.rules.wins[p] is not build.FALSE and not game.interpreter.is_out(position.state, p)
+            for p in game.rules.leaders
+            if game.rules.wins[p] is not build.FALSE and not game.interpreter.is_side_out(position.state, p)
         ]
         self.safe = [0 if player in self._contenders else limits.TURNS for player in players]
         self._spent = dict.fromkeys(self._contenders, 0.0)
         self.method: Literal["search", "table"] = "search"
+
+    @property
+    def safe_by_name(self) -> dict[str, int]:
+        rules = self._position.game.rules
+        return {name: self.safe[side[0]] for name, side in zip(rules.players, rules.sides, strict=True)}
 
     def settle(self) -> Result:
         position, budget = self._position, self._budget

@@ -37,7 +37,7 @@ class AuditCase:
 
     @classmethod
     def of(cls, puzzle: Puzzle) -> AuditCase:
-        case = cls(puzzle.game, (), (puzzle.setup.state,))
+        case = cls(puzzle.setup.game, (), (puzzle.setup.state,))
         for text in puzzle.moves:
             case = case.then(case.position.parse_move(text))
         return case
@@ -48,7 +48,8 @@ class AuditCase:
 
     @property
     def position(self) -> Position:
-        return Position(self.game, self.state)
+        earlier = self.states[:-1] if self.game.rules.repetition else ()
+        return Position(self.game, self.state, tuple(state for state in earlier if not state[UNDERWAY]))
 
     @property
     def pieces(self) -> int:
@@ -58,9 +59,7 @@ class AuditCase:
         )
 
     def then(self, move: Move) -> AuditCase:
-        return AuditCase(
-            self.game, (*self.moves, move), (*self.states, self.game.interpreter.play(self.state, move))
-        )
+        return AuditCase(self.game, (*self.moves, move), (*self.states, self.position.after(move).state))
 
     def after_legal(self, moves: Iterable[Move]) -> AuditCase:
         """Play the moves in order, skipping any that is illegal."""
@@ -81,6 +80,8 @@ class AuditCase:
         base = AuditCase.at(self.game, self.states[starts[0]]) if starts and starts[0] else None
         if base is None or base.state != self.states[starts[0]]:
             return self
+        if self.game.rules.repetition and self.position.is_drawn:  # the draw may rest on the earlier turns
+            return self
         return AuditCase(self.game, self.moves[starts[0] :], self.states[starts[0] :])
 
     def edited(self, edit: Edit) -> AuditCase | None:
@@ -91,8 +92,13 @@ class AuditCase:
         """Yield the case after each move of a playout."""
         case = self
         for move, state in playout(self.game.interpreter, self.state, policy, most_moves):
-            case = AuditCase(self.game, (*case.moves, move), (*case.states, state))
+            if self.game.rules.repetition:
+                case = case.then(move)
+            else:
+                case = AuditCase(self.game, (*case.moves, move), (*case.states, state))
             yield case
+            if case.state != state:  # drawn by repetition
+                return
 
     def request(self) -> Record:
         rules = self.game.rules
@@ -106,5 +112,4 @@ class AuditCase:
 
 def answer_for(position: Position) -> Record:
     """What a correct engine says."""
-    facts = {"to_move": position.to_move, "winner": position.winner}
-    return {**facts, "moves": position.legal_moves, "position": position.to_dict()}
+    return {**position.standing, "moves": position.legal_moves, "position": position.to_dict()}

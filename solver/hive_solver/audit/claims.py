@@ -22,9 +22,7 @@ _NODES = 3000
 def questions(cases: Iterable[AuditCase], budget: Budget) -> Iterator[WinClaim]:
     """Yield questions with their true answers, about half of them wins."""
     left, engine = {"win": QUESTIONS // 2, "no-win": QUESTIONS // 2, "unknown": QUESTIONS}, None
-    for number, case in enumerate(
-        case for case in cases if not case.state[UNDERWAY] and not case.position.winner
-    ):
+    for number, case in enumerate(case for case in cases if _can_be_asked(case)):
         game = case.game
         engine = engine or native_engine(game)
         engine.limit_nodes(_NODES)
@@ -36,6 +34,12 @@ def questions(cases: Iterable[AuditCase], budget: Budget) -> Iterator[WinClaim]:
             yield case, puzzle, truth
         if max(left["win"], left["no-win"]) <= 0 or left["unknown"] <= 0 or number > 30 * QUESTIONS:
             return
+
+
+def _can_be_asked(case: AuditCase) -> bool:
+    """A turn begins, and no earlier position bears on the answer."""
+    position = case.position
+    return not case.state[UNDERWAY] and not position.is_finished and position.for_solving() is position
 
 
 def false_claim(puzzle: Puzzle, truth: Solution, got: Record, budget: Budget) -> str | None:

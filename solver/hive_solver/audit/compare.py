@@ -38,10 +38,17 @@ def agrees(position: Position, got: Record) -> bool:
     """Whether a well-formed answer matches the interpreter's."""
     return (
         "moves" in got
-        and (got["to_move"], got["winner"]) == (position.to_move, position.winner)
+        and got["to_move"] == position.to_move
+        and _has_right_winner(position, got)
+        and got.get("drawn", position.is_drawn) == position.is_drawn
         and sorted(got["moves"]) == position.legal_moves
         and not any(_wrong_fields(position.to_dict(), got.get("position")))
     )
+
+
+def _has_right_winner(position: Position, got: Record) -> bool:
+    """Of several winners, the engine may name any."""
+    return got["winner"] == position.winner or got["winner"] in position.winners
 
 
 def difference(case: AuditCase, got: Record) -> Mismatch | None:
@@ -55,11 +62,14 @@ def difference(case: AuditCase, got: Record) -> Mismatch | None:
         return Mismatch("refusal", last_rule, f"it refuses a valid request: {quoted(got['error'])}")
     expected = answer_for(position)
     when = f"after {game.rules.notation(case.moves[-1])}" if case.moves else "as the position is read"
-    if got["winner"] != position.winner:
+    if not _has_right_winner(position, got):
         reason = (
             f"{when}, {position.winner or 'nobody'} has won, but the engine says {got['winner'] or 'nobody'}"
         )
         return Mismatch("winner", _win_concerned(case, got["winner"]), reason)
+    if got.get("drawn", position.is_drawn and not got["moves"]) != position.is_drawn:
+        reason = "the game is drawn, but the engine goes on" if position.is_drawn else "the game is not drawn"
+        return Mismatch("draw", "draws", f"{when}, {reason}")
     if got["to_move"] != position.to_move:
         return Mismatch("turn", "turns", f"{when}, {position.to_move} is to move, not {got['to_move']}")
     for path, ours, theirs in _wrong_fields(expected["position"], got.get("position")):
@@ -129,11 +139,11 @@ def _not_listed(case: AuditCase, move: Move) -> Mismatch:
     blame = Counter[str]()
     for site in range(len(game.rules.board.names)) if move.sites else ():
         broken = game.interpreter.broken(case.state, Move(move.kind, (*move.sites[:-1], site)))
-        if len(broken) == 1:
+        if len(broken) == 1 and broken[0].is_stated:
             alike = all(value >> site & 1 == value >> move.sites[-1] & 1 for value in sets)
             blame[broken[0].name] += 1000 if alike else 1
     for other in _one_change_away(case):
-        if len(broken := game.interpreter.broken(other, move)) == 1:
+        if len(broken := game.interpreter.broken(other, move)) == 1 and broken[0].is_stated:
             blame[broken[0].name] += 2000
     rule = blame.most_common(1)[0][0] if blame else next((need.name for need in kind.requirements), kind.name)
     return Mismatch(

@@ -44,7 +44,7 @@ def named_wins(game: Game) -> dict[tuple[str, int], Expr]:
 @lru_cache(maxsize=16)
 def targets_of(game: Game) -> list[Target]:
     every = (target for index, kind in enumerate(game.rules.kinds) for target in _targets(game, index, kind))
-    unfinished = substituter(consequences(or_(*game.rules.wins), False))
+    unfinished = substituter(consequences(game.rules.finished, False))
     return [target for target in dict.fromkeys(every) if unfinished(target.condition) is not build.FALSE]
 
 
@@ -52,6 +52,9 @@ def _targets(game: Game, index: int, kind: MoveKind) -> Iterator[Target]:
     rules, after = game.rules, game.language.after
     legal = and_(*(need.holds for need in kind.requirements))
     for need in kind.requirements:
+        if not need.is_stated:
+            yield Target(f"{kind.name}: the turn {'ends' if kind.ends_turn else 'goes on'}", index, legal)
+            continue
         others = and_(*(other.holds for other in kind.requirements if other is not need))
         yield Target(f"{kind.name}: only {need.name} is broken", index, and_(others, not_(need.holds)), False)
         ways = build.parts(need.holds, Op.OR)
@@ -76,7 +79,7 @@ def _targets(game: Game, index: int, kind: MoveKind) -> Iterator[Target]:
                 index,
                 and_(legal, build.any_(build.diff(whole, part))),
             )
-    over = after(kind.effects, [or_(*rules.wins)])[0]
+    over = after(kind.effects, [rules.finished])[0]
 
     def finally_(expr: Expr) -> Expr:
         handed = after(rules.handover[kind.player], [expr])[0] if kind.ends_turn else expr
@@ -91,6 +94,12 @@ def _targets(game: Game, index: int, kind: MoveKind) -> Iterator[Target]:
                     yield Target(
                         f"{label} wins by {name}", index, and_(legal, finally_(and_(just_enough, shape)))
                     )
+    # A repetition is a matter of history, which no one move can be aimed at.
+    draws = (
+        way for way in build.parts(rules.draw, Op.OR) if all(rules.variables[v].stored for v in way.vars)
+    )
+    if (draw := or_(*draws)).vars & {*kind.effects, *rules.handover[kind.player]}:
+        yield Target("a move draws", index, and_(legal, finally_(and_(draw, not_(or_(*rules.wins))))))
     for player, out in enumerate(rules.out):
         if out is not build.FALSE and player == (kind.player + 1) % len(rules.players):
             at_once = after(kind.effects, [out])[0]

@@ -23,8 +23,8 @@ const folded = (text) => text.toLowerCase().replace(/[\s\u2010-\u2015-]/g, "");
 class Table {
   constructor(article, puzzle, onSolved) {
     Object.assign(this, { article, puzzle, onSolved, kit: book.kits[puzzle.kit] });
-    this.steps = puzzle.steps.map(([notation, player, sites, closes, tokens, counts, winner]) => (
-      { notation, player, sites, closes, tokens, counts, winner }));
+    this.steps = puzzle.steps.map(([notation, player, sites, closes, tokens, counts, result]) => (
+      { notation, player, sites, closes, tokens, counts, result }));
     this.build();
     this.restart();
   }
@@ -84,7 +84,7 @@ class Table {
 
   prompt(node) {
     const { left } = this.puzzle.nodes[node];
-    const name = this.kit.players[this.puzzle.player];
+    const name = this.puzzle.side.map((player) => this.kit.players[player]).join(" and ");
     return `Your move, as ${name}: ${left > 1 ? `win within ${left} turns` : "win in this turn"}.`;
   }
 
@@ -100,13 +100,14 @@ class Table {
   play([move, node, ...reply]) {
     const played = [...this.view.played, move, ...reply];
     const { notation, closes } = this.steps[move];
-    const { winner } = this.steps[played.at(-1)];
+    const { result } = this.steps[played.at(-1)];
+    const ending = result && `${result[0].toUpperCase()}${result.slice(1)}.`;
     let [text, mood] = ["", "won"];
     if (node >= 0) [text, mood] = [`Good: ${notation}. ${this.replied(reply)}${this.prompt(node)}`, ""];
-    else if (node === WON) text = `Solved! ${this.replied(reply)}${this.named(winner)} has won.`;
+    else if (node === WON) text = `Solved! ${this.replied(reply)}${ending}`;
     else if (node === WINS_TOO) text = `Solved: ${notation} wins in time too. This page does not follow it further.`;
     else if (node === FAILS) {
-      const why = winner >= 0 ? `${this.named(winner)} has won.`
+      const why = ending ? ending
         : reply.length ? "Now there is no win in time."
         : closes ? "Your turns have run out, or you are out of the game."
         : "No way to finish this turn wins in time.";
@@ -245,7 +246,7 @@ class Table {
     this.choices.replaceChildren(...offered.map((edge) => button(this.steps[edge[0]].notation, () => this.play(edge))));
     this.log.replaceChildren(...view.played.map((index, at) => button(
       this.steps[index].notation, () => this.show(view, at + 1),
-      { class: this.steps[index].player === this.puzzle.player ? "" : "reply", "aria-current": at + 1 === upTo })));
+      { class: this.puzzle.side.includes(this.steps[index].player) ? "" : "reply", "aria-current": at + 1 === upTo })));
     if (inChoices) this.sites.find((site) => site.tabIndex === 0).focus({ preventScroll: true });
     this.log.children[inLog]?.focus();
     this.hintButton.setAttribute("aria-disabled", !this.edges.length);

@@ -86,7 +86,7 @@ def make_sheet(puzzle: Puzzle, solution: Solution, session: Session, timeout: fl
         answer=_answer(puzzle, solution, grown),
         kit=_kit(game),
         play={
-            "player": game.players.index(solution.player),
+            "side": game.rules.sides[game.players.index(solution.player)],
             "tokens": sorted(tokens.items()),
             "counts": [position.state[index] for index in scene.gauges(game.rules)],
             "steps": grown.steps,
@@ -123,12 +123,13 @@ def _labels(game: Game) -> list[str]:
 
 
 def _stipulation(puzzle: Puzzle, solution: Solution) -> str:
-    mover, player = puzzle.position.to_move, solution.player
+    mover, side = puzzle.position.to_move, puzzle.game.side(solution.player)
+    player = " and ".join(side)
     if solution.win_in == 0:
-        return f"{player} has won"
+        return f"{player} {'have' if len(side) > 1 else 'has'} won"
     if solution.win_in is None:
         return f"{mover} to play: can {player} win in {puzzle.win_in}?"
-    lead = f"{player} to play and win" if mover == player else f"{mover} plays first; {player} to win"
+    lead = f"{player} to play and win" if [mover] == side else f"{mover} plays first; {player} to win"
     return f"{lead} in {solution.win_in}"
 
 

@@ -37,7 +37,8 @@ class PictureStep(NamedTuple):
     """(site, the token that now stands there, or -1)."""
     counts: tuple[tuple[int, int], ...]
     """(gauge, how much it grows)."""
-    winner: int
+    result: str
+    """How the game has ended; empty while it goes on."""
 
 
 @dataclass
@@ -153,7 +154,6 @@ class _Grower:
         study, old, new = self.study, self._picture(before.state), self._picture(after.state)
         changed = sorted(site for site in old.keys() | new.keys() if old.get(site) != new.get(site))
         growth = (after.state[index] - before.state[index] for index in scene.gauges(study.rules))
-        winner = study.interpreter.winner(after.state)
         return PictureStep(
             notation=study.rules.notation(move),
             player=study.rules.kinds[move.kind].player,
@@ -161,7 +161,7 @@ class _Grower:
             closes=stops,
             tokens=tuple((site, new.get(site, -1)) for site in changed),
             counts=tuple((gauge, amount) for gauge, amount in enumerate(growth) if amount),
-            winner=-1 if winner is None else winner,
+            result=Position(study.game, after.state).result or "",
         )
 
     def _picture(self, state: State) -> dict[int, int]:

@@ -14,9 +14,10 @@ import typer
 from hive_model.core.errors import InputError
 from hive_solver.cli import commands
 from hive_solver.cli.commands import SUMMARIES
-from hive_solver.cli.output import ClosedPipeError, complain, prepare_streams, say
+from hive_solver.cli.output import ClosedPipeError, Warnings, complain, prepare_streams, say
 from hive_solver.cli.status import Code
 from hive_solver.runtime.budget import LimitError
+from hive_solver.runtime.notices import LOGGER
 
 PROGRAM = "hive-solve"
 COMPLETING = "_HIVE_SOLVE_COMPLETE"
@@ -72,6 +73,7 @@ def _run(arguments: list[str]) -> None:
         is_used = name == chosen or COMPLETING in os.environ
         command = import_module(f"{commands.__name__}.{name}").command if is_used else lambda: None
         app.command(name, help=SUMMARIES[name])(command)
+    LOGGER.handlers[:] = [Warnings()]
     typer.main.get_command(app).main(arguments or ["--help"], prog_name=PROGRAM)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import logging
 import os
 import re
 import sys
@@ -59,6 +60,11 @@ def complain(problem: object, label: str | None = "error") -> None:
     remark(*([(f"{label}: ", "bold red")] if label else []), first)
     for line in rest:
         remark(line if line.startswith(" ") else f"  {line}")
+
+
+class Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(record.getMessage(), label="warning")
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[Part]]) -> None:

@@ -43,6 +43,10 @@ def show_solution(puzzle: Puzzle, solution: Solution, report: Report | None, ful
 
 def _verdict(puzzle: Puzzle, solution: Solution) -> Part:
     player, mover = solution.player, puzzle.position.to_move
+    if len(side := puzzle.game.side(player)) > 1:
+        player = f"the team of {' and '.join(side)}"
+    if puzzle.position.is_drawn:
+        return "The game is drawn already.", "bold"
     if solution.win_in == 0:
         return f"{player} has won already.", "bold green"
     if solution.verdict == "win":
@@ -108,6 +112,6 @@ def _show_faults(puzzle: Puzzle, solution: Solution, report: Report) -> None:
             show_list("" if index else "Duals", [*line, "->", *_either(dual.answers)], gap=" ")
         if not report.duals:
             show_list("Duals", none("duals"))
-    if solution.player == puzzle.position.to_move and solution.verdict != "unknown":
+    if puzzle.position.to_move in puzzle.game.side(solution.player) and solution.verdict != "unknown":
         tries = [f"{turn_text(each.turn)}? {turn_text(each.refutation)}!" for each in report.tries]
         show_list("Tries", tries or none("tries"), gap="   ")

@@ -119,6 +119,8 @@ class _Composer:
     def _publish(self, state: State, moves: Turn | None) -> None:
         game, appraisal = self.game, self.judge.accepted[state]
         written = appraisal.study.written
+        if moves and (reached := game.start.play(*written(moves))).for_solving() is not reached:
+            moves = None  # it was judged without its history, which would bar repetitions
         self.result.puzzle = Puzzle(
             id="",
             setup=Position(game, state) if moves is None else game.start,

@@ -31,7 +31,7 @@ def play_game(game: Game, engine: Engine, random: Random, budget: Budget) -> Ite
         for _ in range(SECOND_THOUGHTS):
             move, after = _choose(game, state, random.sample(moves, min(looks[mover], len(moves))))
             # With long turns, asking whether a move loses at once costs as much as a puzzle does.
-            if game.rules.has_long_turns or after[MOVER] == mover:
+            if game.rules.has_long_turns or game.rules.are_allies(after[MOVER], mover):
                 break
             if not engine.wins(Question(interpreter, after, after[MOVER], 1), budget):
                 break
@@ -39,11 +39,15 @@ def play_game(game: Game, engine: Engine, random: Random, budget: Budget) -> Ite
         return move
 
     played: Turn = ()
+    seen = {game.rules.start}
     if engine.legal_moves(game.rules.start):
         yield played, game.rules.start
     for move, state in playout(interpreter, game.rules.start, policy, MOST_MOVES - 1):
         budget.check()
+        if game.rules.repetition and not state[UNDERWAY] and state in seen:
+            return
         played += (move,)
+        seen.add(state)
         if not state[UNDERWAY] and engine.legal_moves(state):
             yield played, state
 
@@ -72,6 +76,7 @@ def _choose(game: Game, state: State, moves: list[Move]) -> tuple[Move, State]:
 
     def lead(after: State) -> float:
         distances = [goal_distance(interpreter, after, player) for player in range(len(game.players))]
-        return min(distances[:mover] + distances[mover + 1 :]) - distances[mover]
+        rivals = (far for player, far in enumerate(distances) if not game.rules.are_allies(player, mover))
+        return min(rivals) - distances[mover]
 
     return max(results, key=lambda result: lead(result[1]))

@@ -37,18 +37,22 @@ def _native(game: Game) -> NativeMoves:
 
 def _disagreements(game: Game, line: list[Position], moves: tuple[str, ...], budget: Budget) -> Iterator[str]:
     native, lowering, last = _native(game), Lowering(game.rules), line[-1].state
-    legal, winner = sorted(game.interpreter.legal_moves(last)), game.interpreter.winner(last)
-    steps = [
-        (a.state, a.parse_move(move), b.state) for a, move, b in zip(line, moves, line[1:], strict=False)
+    legal, winners = sorted(game.interpreter.legal_moves(last)), game.interpreter.winners(last)
+    played = [
+        (position.state, position.parse_move(move)) for position, move in zip(line[:-1], moves, strict=False)
     ]
-    if (native.legal_moves(last), native.winner(last)) != (legal, winner) or any(
+    steps = [(before, move, game.interpreter.play(before, move)) for before, move in played]
+    if (native.legal_moves(last), native.winners(last)) != (legal, winners) or any(
         move not in native.legal_moves(before) or native.play(before, move) != after
         for before, move, after in steps
     ):
         yield "search disagrees with the interpreter"
     circuit, end = lowering.circuit, lowering.state(last)
     slips = [_other_moves(lowering, last, legal)]
-    slips.append(lowering.over(end) if winner is None else -lowering.winner_is(end, winner))
+    slips.append(lowering.over(end) if winners is None else -lowering.over(end))
+    for player in range(len(game.players)):
+        has_won = lowering.winner_is(end, player)
+        slips.append(-has_won if player in (winners or ()) else has_won)
     for before, move, after in steps:
         state, made = lowering.state(before), lowering.move(move)
         slips.append(-lowering.legal(state, made))

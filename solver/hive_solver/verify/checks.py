@@ -60,8 +60,10 @@ def soundness_checks(verifier: Verifier) -> Iterator[Check]:
     ]
     yield claimed(Claim("always-a-move", "an unfinished game always has a move", stuck), verifier)
     yield direct("one-result", "no two moves of a player are written alike", lambda _: _one_result(verifier))
-    shared = [Situation(and_(one, other)) for one, other in combinations(rules.wins, 2)]
-    yield claimed(Claim("one-winner", "no two players win at once", shared), verifier)
+    if "ties" not in verifier.game.spec.sections:
+        shared = [Situation(and_(rules.wins[a], rules.wins[b])) for a, b in combinations(rules.leaders, 2)]
+        about = f"no two {'sides' if rules.has_teams else 'players'} win at once"
+        yield claimed(Claim("one-winner", about, shared), verifier)
     yield direct("turns-end", "no turn can go on for ever", partial(turns_end, verifier))
     yield direct("counters-fit", "no counter overflows its machine word", partial(counters_fit, verifier))
 
@@ -97,7 +99,8 @@ def _stays_valid(verifier: Verifier, name: str) -> Check:
 
 def _one_result(verifier: Verifier) -> Verdict:
     rules, seen = verifier.rules, dict[tuple[int, str], str]()
-    for index, kind in enumerate(rules.kinds):
+    # The two kinds of a move whose `ends_turn` is a condition exclude each other, so one stands for both.
+    for index, kind in {(k.name, k.player): (i, k) for i, k in enumerate(rules.kinds)}.values():
         for sites in product(range(len(rules.board.names)), repeat=len(kind.params)):
             text = rules.notation(Move(index, sites))
             if (kind.player, text) in seen:
@@ -107,9 +110,8 @@ def _one_result(verifier: Verifier) -> Verdict:
 
 
 def _requirement_names(verifier: Verifier, move: str) -> list[str]:
-    return list(
-        dict.fromkeys(n.name for kind in verifier.rules.kinds if kind.name == move for n in kind.requirements)
-    )
+    needs = (need for kind in verifier.rules.kinds if kind.name == move for need in kind.requirements)
+    return list(dict.fromkeys(need.name for need in needs if need.is_stated))
 
 
 def _broken(verifier: Verifier, move: str, need: str, met: list[str] | None = None) -> list[Situation]:

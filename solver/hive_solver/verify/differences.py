@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from typing import Any, Literal
 
 from hive_model.core import build
 from hive_model.core.build import and_, not_, or_
 from hive_model.core.errors import InputError
+from hive_model.core.ir import Expr
 from hive_model.core.rewrite import substitute
-from hive_model.core.rules import MOVER, UNDERWAY
+from hive_model.core.rules import MOVER, UNDERWAY, Move, MoveKind, Rules, State
 from hive_model.files.game import Game, Position
 from hive_model.files.positions import write_position
 from hive_model.files.puzzle import Puzzle
@@ -63,6 +66,17 @@ def compare(
         )
     if sites := sorted(set(first.rules.board.names) ^ set(second.rules.board.names)):
         return _different(f"only one board has {_some(sites)}", start)
+    if first.rules.sides != second.rules.sides:
+        return _different(
+            f"the sides are {_teams(first)} in the first; {_teams(second)} in the second", start
+        )
+    repetitions = {
+        game.rules.repetition.times if game.rules.repetition else math.inf for game in (first, second)
+    }
+    if len(repetitions) > 1:
+        for trace in _going_round(first, int(min(repetitions)), budget):
+            if found := _confirmed(trace, second, budget, smallest=False):
+                return found
     alike = shape(first) == shape(second)
     has_smaller = smallest and alike and first.rules.start == second.rules.start
     if not has_smaller and (detail := _contrast(first.start, second.start)):
@@ -74,7 +88,8 @@ def compare(
         found = _followed(start, second.start, RANDOM_MOVES, budget, _GAMES_WITHOUT_A_PROOF)
         return found or Difference("unknown", unlike)
     verifier, other = verifiers.of(first), verifiers.of(second)
-    doubt = None
+    unseen = Difference("unknown", "the draws by repetition differ, but no play was found that shows it")
+    doubt = unseen if len(repetitions) > 1 else None
     for step in (partial(_in_play, smallest=smallest), _loading, partial(_in_play, hidden=True)):
         found = step(verifier, other, budget)
         if found and found.verdict == "different":
@@ -109,24 +124,68 @@ def _cases(verifier: Verifier, other: Formulas, hidden: bool) -> Iterator[Situat
     compared = [
         v.expr for i, v in enumerate(rules.variables) if (v.stored or i in (MOVER, UNDERWAY)) != hidden
     ]
-    theirs = {(kind.player, kind.shape): kind for kind in other.rules.kinds}
-    for kind in rules.kinds:
-        twin = theirs.pop((kind.player, kind.shape), None)
-        if twin is None:
-            yield Situation(own.legal(kind), attempt=kind.notation)
-            continue
-        names = {build.param(a): build.param(b) for a, b in zip(twin.params, kind.params, strict=True)}
-        legal, allowed = own.legal(kind), substitute(other.legal(twin), names)
-        if not hidden:
-            yield Situation(and_(legal, not_(allowed)), attempt=kind.notation)
-            yield Situation(and_(allowed, not_(legal)), attempt=kind.notation)
-        same = own.same((own.after(kind, e), substitute(other.after(twin, e), names)) for e in compared)
-        yield Situation(own.legal(kind, not_(same)), attempt=kind.notation)
+    ours, theirs = _by_notation(rules), _by_notation(other.rules)
+    for key, kinds in (ours | theirs).items():
+        params, attempt = kinds[0].params, kinds[0].notation
+        legal = {kind: _renamed(own.legal(kind), kind, params) for kind in ours.get(key, ())}
+        allowed = {twin: _renamed(other.legal(twin), twin, params) for twin in theirs.get(key, ())}
+        for one, rival in () if hidden else ((legal, allowed), (allowed, legal)):
+            if one:
+                yield Situation(and_(or_(*one.values()), not_(or_(*rival.values()))), attempt=attempt)
+        for kind, twin in product(legal, allowed):
+            results = (
+                (_renamed(own.after(kind, e), kind, params), _renamed(other.after(twin, e), twin, params))
+                for e in compared
+            )
+            both = [legal[kind], *([allowed[twin]] if len(allowed) > 1 else [])]
+            yield Situation(and_(*both, own.on_turn(kind.player, not_(own.same(results)))), attempt=attempt)
     if not hidden:
-        yield from (Situation(other.legal(kind), attempt=kind.notation) for kind in theirs.values())
         for player in range(len(rules.players)):
-            first, second = (and_(r.wins[player], not_(or_(*r.wins[:player]))) for r in (rules, other.rules))
-            yield Situation(not_(own.same([(first, second), (rules.out[player], other.rules.out[player])])))
+            pairs = [
+                (rules.won[player], other.rules.won[player]),
+                (rules.out[player], other.rules.out[player]),
+            ]
+            yield Situation(not_(own.same(pairs)))
+        if rules.draw is not other.rules.draw:
+            yield Situation(not_(own.same([(own.finished, other.finished)])))
+
+
+def _by_notation(rules: Rules) -> dict[tuple[int, str], list[MoveKind]]:
+    """Each player's kinds that are written alike: two where `ends_turn` is a condition, else one."""
+    found: dict[tuple[int, str], list[MoveKind]] = {}
+    for kind in rules.kinds:
+        found.setdefault((kind.player, kind.shape), []).append(kind)
+    return found
+
+
+def _renamed(expr: Expr, kind: MoveKind, params: tuple[str, ...]) -> Expr:
+    names = {build.param(a): build.param(b) for a, b in zip(kind.params, params, strict=True) if a != b}
+    return substitute(expr, names) if names else expr
+
+
+def _teams(game: Game) -> str:
+    sides = (game.rules.sides[leader] for leader in game.rules.leaders)
+    return ", ".join(" with ".join(game.players[member] for member in side) for side in sides)
+
+
+def _going_round(game: Game, times: int, budget: Budget) -> Iterator[Trace]:
+    """Yield lines from the start in which a position begins a turn so many times."""
+    chance = random.Random(0)
+    for _ in range(_GAMES_WITHOUT_A_PROOF):
+        line, began, used = list[Move](), {game.rules.start: 0}, set[frozenset[int]]()
+
+        def policy(_: State, moves: list[Move], used: set[frozenset[int]] = used) -> Move:
+            """Moving between the same sites again is the likeliest way back."""
+            move = chance.choice([move for move in moves if frozenset(move.sites) in used] or moves)
+            used.add(frozenset(move.sites))
+            return move
+
+        for move, state in playout(game.interpreter, game.rules.start, policy, RANDOM_MOVES):
+            budget.check()
+            line.append(move)
+            if not state[UNDERWAY] and (first := began.setdefault(state, len(line))) < len(line):
+                yield Trace(game.start, tuple(game.rules.written(line + line[first:] * (times - 2))))
+                break
 
 
 def _smallest(verifier: Verifier, cases: list[Situation], trace: Trace, budget: Budget) -> tuple[Trace, bool]:
@@ -187,6 +246,8 @@ def _confirmed(trace: Trace, second: Game, budget: Budget, smallest: bool) -> Di
     for count in range(len(line) + 1):
         if detail := _contrast(one, other):
             return _different(detail, trace.with_moves(line[:count]), smallest)
+        if one.is_finished:
+            return None
         if count < len(line):
             one, other = one.play(line[count]), other.play(line[count])
     return _followed(trace.with_moves(line), other, _FOLLOWED_MOVES, budget)
@@ -202,10 +263,10 @@ def _followed(
             break
         one, other, line = trace.setup.play(*trace.moves), twin, list[str]()
         steps = playout(game.interpreter, one.state, lambda _, moves: random_move(moves, chance), most)
-        while not (detail := _contrast(one, other)) and (step := next(steps, None)):
+        while not (detail := _contrast(one, other)) and not one.is_finished and (step := next(steps, None)):
             budget.check()
             line.append(game.rules.notation(step[0]))
-            one, other = Position(game, step[1]), other.play(line[-1])
+            one, other = one.after(step[0]), other.play(line[-1])
         if detail:
             best, most = _different(detail, trace.with_moves([*trace.moves, *line])), len(line) - 1
             if not line:
@@ -219,6 +280,8 @@ def _contrast(one: Position, other: Position) -> str | None:
         return (
             f"the winner is {one.winner or 'nobody'} in the first, {other.winner or 'nobody'} in the second"
         )
+    if one.result != other.result:
+        return f"{one.result or 'play goes on'} in the first, {other.result or 'play goes on'} in the second"
     first, second = _seen(one), _seen(other)
     for name in first:
         if name in second and first[name] != second[name]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hive_model.core import build, limits
-from hive_model.core.build import and_, not_, or_
+from hive_model.core.build import and_, not_
 from hive_model.core.ir import Expr, Op
 from hive_model.core.rewrite import on_board, substitute, substituter
 from hive_model.core.rules import MOVER, MoveKind, Rules, Update
@@ -48,7 +48,7 @@ def numbered(param: str, step: int) -> str:
 class Formulas:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.finished = or_(*rules.wins)
+        self.finished = rules.finished
         self.counters = [variable.expr for variable in rules.variables if variable.type == "count"]
         self._handovers = [self.assigning(update) for update in rules.handover]
         self._effects = {kind: self.assigning(kind.effects) for kind in rules.kinds}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hive_model.core import build
-from hive_model.core.build import and_, not_
+from hive_model.core.build import not_
 from hive_model.core.errors import InputError
 from hive_model.core.ir import Expr
 from hive_model.core.rules import Move, MoveKind
@@ -61,8 +61,7 @@ def state_names(game: Game, formulas: Formulas) -> dict[str, Value]:
 
     def won(player: Value) -> Value:
         """write won(player)"""
-        *earlier, own = game.rules.wins[: index(player) + 1]
-        return and_(own, *map(not_, earlier))
+        return game.rules.won[index(player)]
 
     def to_move(player: Value) -> Value:
         """write to_move(player)"""

@@ -18,7 +18,7 @@ from hive_solver.verify.formulas import Formulas
 from hive_solver.verify.properties import state_names
 
 FORMAT = 1
-EXPECTATIONS = ["legal", "illegal", "only", "to_move", "winner", "holds"]
+EXPECTATIONS = ["legal", "illegal", "only", "to_move", "winner", "drawn", "holds"]
 FIELDS = ["about", "options", "position", "moves", *EXPECTATIONS]
 
 
@@ -35,6 +35,7 @@ class Scenario:
     to_move: str | None
     winner: str | None
     """A player, or "nobody"."""
+    drawn: bool | None
     holds: dict[str, Expr]
 
     def faults(self) -> Iterator[str]:
@@ -58,8 +59,10 @@ class Scenario:
             yield f"also legal: {', '.join(extra)}"
         if self.to_move not in (None, position.to_move):
             yield f"{position.to_move} is to move, not {self.to_move}"
-        if self.winner not in (None, position.winner or "nobody"):
+        if self.winner not in (None, *(position.winners or ["nobody"])):
             yield f"{position.winner or 'nobody'} has won, not {self.winner}"
+        if self.drawn not in (None, position.is_drawn):
+            yield f"the game is {'' if position.is_drawn else 'not '}drawn"
         for text, condition in self.holds.items():
             if not position.game.interpreter.evaluate(condition, position.state):
                 yield f"{text} does not hold"
@@ -106,6 +109,7 @@ def _scenario(name: str, node: Node, spec: Spec) -> Scenario:
         moves("only") if "only" in fields else None,
         player("to_move"),
         player("winner", "nobody"),
+        fields["drawn"].flag() if "drawn" in fields else None,
         dict(_conditions(fields.get("holds", Node(None)), game)),
     )
 

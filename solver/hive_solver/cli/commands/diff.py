@@ -44,9 +44,7 @@ def command(
     shared, changed = arguments.pairs(options), arguments.pairs(changes, "--with")
     one = load_game(first, shared)
     other = load_game(first if second is None else second, shared | changed)
-    refuse_overwriting(
-        witness, [Path(one.spec.file), Path(other.spec.file), *(puzzles or ())], kind="positions"
-    )
+    refuse_overwriting(witness, [*one.spec.files, *other.spec.files, *(puzzles or ())], kind="positions")
     status, found = Status(), diff_games(one, other, timeout=timeout)
     status.note(_CODES[found.verdict])
     if witness and found.witness:

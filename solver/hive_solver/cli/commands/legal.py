@@ -54,7 +54,7 @@ def _violation(position: Position, text: str, engine: str) -> Violation | None:
     meaning = position.why_illegal(text)
     if (
         engine == "interpreter"
-        or position.winner
+        or position.is_finished
         or game.rules.kinds[move.kind].player != position.state[MOVER]
     ):
         return meaning

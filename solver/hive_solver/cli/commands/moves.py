@@ -15,8 +15,7 @@ def command(files: Files, engine: MoveEngine = "interpreter", as_json: Json = Fa
         with status.about(puzzle):
             moves = _legal_moves(position, engine)
             if as_json:
-                facts = {"to_move": position.to_move, "winner": position.winner}
-                emit({"id": puzzle.id, **facts, "moves": moves, "position": position.to_dict()})
+                emit({"id": puzzle.id, **position.standing, "moves": moves, "position": position.to_dict()})
             else:
                 say(
                     (f"{puzzle.id}: ", "bold"),

@@ -18,11 +18,13 @@ from hive_solver.cli.status import Status
 def command(
     file: File,
     depth: Annotated[
-        int, typer.Argument(metavar="DEPTH", min=0, max=limits.TURNS, help="In moves, not turns.")
+        int,
+        typer.Argument(metavar="DEPTH", min=0, max=limits.TURNS, help="In moves, unless --turns is given."),
     ],
     divide: Annotated[
         bool, typer.Option("--divide", help="Also give the count under each first move.")
     ] = False,
+    turns: Annotated[bool, typer.Option("--turns", help="Count DEPTH in whole turns.")] = False,
     engine: Annotated[
         Literal["interpreter", "search"], typer.Option(case_sensitive=False, help="What counts.")
     ] = "search",
@@ -31,15 +33,15 @@ def command(
     status = Status()
     for puzzle in status.accepted(puzzles_in([file])):
         with status.about(puzzle):
-            _count(puzzle, depth, divide, engine, as_json)
+            _count(puzzle, depth, divide, turns, engine, as_json)
     status.exit()
 
 
-def _count(puzzle: Puzzle, depth: int, divide: bool, engine: str, as_json: bool) -> None:
+def _count(puzzle: Puzzle, depth: int, divide: bool, turns: bool, engine: str, as_json: bool) -> None:
     began = time.perf_counter()
     with Progress(f"{puzzle.id}: counting to depth {depth}"):
-        shares = divided(puzzle.position, depth, engine=engine) if divide and depth else {}
-        nodes = sum(shares.values()) if shares else perft(puzzle.position, depth, engine=engine)
+        shares = divided(puzzle.position, depth, engine=engine, turns=turns) if divide and depth else {}
+        nodes = sum(shares.values()) if shares else perft(puzzle.position, depth, engine=engine, turns=turns)
     seconds = round(time.perf_counter() - began, 3)
     if as_json:
         record = {"id": puzzle.id, "depth": depth, "nodes": nodes, "seconds": seconds}
@@ -49,5 +51,5 @@ def _count(puzzle: Puzzle, depth: int, divide: bool, engine: str, as_json: bool)
         table(["move", "nodes"], ([move, str(count)] for move, count in sorted(shares.items())))
     say(
         (f"{puzzle.id}: ", "bold"),
-        f"{plural(nodes, 'sequence')} of {plural(depth, 'move')} ({seconds:.2f} s)",
+        f"{plural(nodes, 'sequence')} of {plural(depth, 'turn' if turns else 'move')} ({seconds:.2f} s)",
     )

@@ -29,7 +29,7 @@ def command(
         if svg_path:
             write_whole(svg_path, svg.draw(position, puzzle.title))
         if as_json:
-            facts = {"to_move": position.to_move, "winner": position.winner, "position": position.to_dict()}
+            facts = {**position.standing, "position": position.to_dict()}
             emit({"id": puzzle.id, **facts, "board": text.draw(position)})
             continue
         if index:

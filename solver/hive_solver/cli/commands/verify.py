@@ -57,7 +57,7 @@ def command(
     games = [
         load_game(name, arguments.pairs(options)) for name in (shipped_games() if game is None else [game])
     ]
-    read = [*(Path(one.spec.file) for one in games), *(scenarios or ())]
+    read = [*(file for one in games for file in one.spec.files), *(scenarios or ())]
     refuse_overwriting(junit, read)
     refuse_overwriting(witnesses, read, kind="positions")
     status, found = Status(), list[tuple[str, "Finding"]]()

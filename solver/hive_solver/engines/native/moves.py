@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from hive_model.core.rules import Move, Rules, State
 from hive_solver.engines.native.compiler import compiled
 from hive_solver.engines.native.extras import Extras
@@ -24,6 +26,7 @@ class NativeMoves:
         program = compiled("moves", rules, Extras(), Budget())
         self._list, self._make = program.function("list_moves", 2), program.function("make_move", 3)
         self._winner, self._perft = program.function("winner_of", 1), program.function("perft", 4)
+        self._perft_turns = program.function("perft_turns", 5)
         self._is_winner, self._players = program.function("is_winner", 2), len(rules.players)
         self._layout, self._arena = StateLayout(rules), new_arena(rules)
         self._after = Block(8 * self._layout.words)
@@ -56,11 +59,17 @@ class NativeMoves:
     def perft(self, state: State, depth: int, budget: Budget) -> int:
         if depth < 2 or self.winners(state) is not None:
             return len(self.legal_moves(state)) if depth else 1
+        return self._count(self._perft, state, depth, budget)
+
+    def perft_turns(self, state: State, turns: int, budget: Budget) -> int:
+        if not turns or self.winners(state) is not None:
+            return int(not turns)
+        return self._count(lambda *args: self._perft_turns(*args, 0), state, turns, budget)
+
+    def _count(self, kernel: Callable[..., int], state: State, depth: int, budget: Budget) -> int:
         job, packed = Block(8 * JOB_WORDS), self._layout.pack(state)
         job.words[ARENA_END] = self._arena.end
-        total = run_jobs(
-            [(job, lambda: self._perft(job.address, packed, depth, self._arena.address))], budget
-        )
+        total = run_jobs([(job, lambda: kernel(job.address, packed, depth, self._arena.address))], budget)
         if total < 0:
             raise limit_error(-total)
         return total

@@ -14,6 +14,7 @@ from hive_solver.engines.native.kernels.machine import (
 )
 from hive_solver.engines.native.kernels.protocol import (
     ARENA_END,
+    MOST_PLIES,
     OVERFLOWED,
     PAUSED,
     STOP,
@@ -73,3 +74,26 @@ def _deeper(job: int, state: int, depth: int, moves: int, index: int, count: int
     if result & OVERFLOWED:
         return -TOO_LARGE
     return 0 if result & WINNER else perft(job, after, depth - 1, moves + 8 * count)
+
+
+def perft_turns(job: int, state: int, turns: int, moves: int, ply: int) -> int:
+    """The sequences of moves that make up so many whole turns, one or more; otherwise as `perft`."""
+    if peek(job + 8 * STOP):
+        return -PAUSED
+    if moves + 8 * MOST_MOVES > WORD[job, ARENA_END] or ply > MOST_PLIES:
+        return -TOO_DEEP
+    after = scratch(STATE_WORDS)
+    count = generate(state, moves)
+    total = 0
+    for index in range(count):
+        result = play(state, WORD[moves, index], after)
+        if result & OVERFLOWED:
+            return -TOO_LARGE
+        left = turns - (result != 0)
+        below = 0 if left else 1
+        if left and not result & WINNER:
+            below = perft_turns(job, after, left, moves + 8 * count, ply + 1)
+        if below < 0:
+            return below
+        total += below
+    return total

@@ -1,0 +1,9 @@
+# The Bees also win by swarming: by raising enough workers.
+extends: bees-and-wasps
+title: Bees and Wasps with swarming
+
+options:
+  swarm: {about: the workers with which the Bees win, min: 3, default: 8}
+
+wins:
+  swarm: {by: bee, holds: workers >= options.swarm}

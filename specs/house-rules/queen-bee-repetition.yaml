@@ -1,0 +1,6 @@
+# Queen Bee, drawn when a position stands for the third time.
+extends: queen-bee
+title: Queen Bee with a draw by repetition
+
+draws:
+  threefold: {repetitions: 3}
