@@ -41,7 +41,7 @@ definitions:
   rivals: union(pieces(p) for p in others(mover))
   empty: sites - pieces(mover) - rivals
   is_forward(d): (d in ["northeast", "northwest"]) == (mover == "black")
-  able(group, d): group & (pieces(mover) if is_forward(d) else kings[mover])
+  able(group, d): group if is_forward(d) else group & kings[mover]
   steps(group): union(step(able(group, d), d) for d in directions) & empty
   jumps(group): union(step(step(able(group, d), d) & rivals, d) for d in directions) & empty
 
@@ -59,7 +59,7 @@ moves:
         holds: end in steps(start) | jumps(start)
         else: "the piece on {start} can neither step nor jump to {end}"
       must-capture:
-        holds: end in jumps(start) or not jumps(sites)
+        holds: end in jumps(start) or not jumps(pieces(mover))
         else: "{mover} can capture, and so must"
     effects: |
       taken = between(start, end) & rivals

@@ -122,7 +122,6 @@ HOUSE_RULES = {
         {'"{start}-{end}"\n    ends_turn: false\n': '"{start}-{end}"\n'},
     ),
 }
-AGAINST_THE_LEMMAS = {"four workers win", "a full hive is the wasps'"}
 SMALL_HIVE = {"side": 2, "bee_goal": 4, "wasp_goal": 3}
 
 
@@ -132,8 +131,6 @@ def spec_text(name):
     for old, new in edits.items():
         assert text.count(old) == 1, old
         text = text.replace(old, new)
-    if name in AGAINST_THE_LEMMAS:
-        text = text[: text.index("\nlemmas:\n")]
     return text
 
 

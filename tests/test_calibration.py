@@ -3,7 +3,7 @@
 import pytest
 
 from hive_model import load_game, load_puzzle
-from hive_solver import solve_puzzle
+from hive_solver import perft, solve_puzzle
 from hive_solver.analysis.outcome import outcome
 
 
@@ -40,3 +40,21 @@ def test_piet_heins_hex_puzzles(size, black, white, turns, engine):
     position = {"to_move": "black", "black": {"stones": black}, "white": {"stones": white}}
     puzzle = load_puzzle({"game": "hex", "options": {"size": size}, "position": position, "win_in": 5})
     assert solve_puzzle(puzzle, engine=engine).win_in == turns
+
+
+def test_the_move_counts_of_english_draughts():
+    start = load_game("english-draughts").start
+    assert [perft(start, n, turns=True) for n in range(1, 8)] == [7, 49, 302, 1469, 7361, 36768, 179740]
+    assert perft(start, 5, "interpreter", turns=True) == 7361
+
+
+def test_a_mill_takes_a_man_outside_a_mill():
+    men = {"white": {"men": "a1 d1", "in_hand": 5}, "black": {"men": "a7 d7 g7 b4", "in_hand": 4}}
+    position = load_game("nine-mens-morris").position({"to_move": "white", **men})
+    assert position.play("g1").legal_moves == ["take b4"]
+    assert [position.play(*moves).to_move for moves in (["g1"], ["g1", "take b4"], ["g4"])] == [
+        "white",
+        "black",
+        "black",
+    ]
+    assert perft(position, 1, turns=True) == 18

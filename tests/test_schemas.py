@@ -21,6 +21,7 @@ def schema(name):
     [
         ("puzzle", "puzzles/[qb]*.yaml"),
         ("spec", "specs/*.yaml"),
+        ("spec", "specs/house-rules/*.yaml"),
         ("plan", "puzzles/*/*.plan.yaml"),
         ("scenarios", "specs/scenarios/*.yaml"),
     ],

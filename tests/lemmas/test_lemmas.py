@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from command_line import run, saved
@@ -36,14 +37,14 @@ def test_the_shipped_lemmas_are_proved(options):
         ("(recruited or wasps <= acted)", "(recruited or acted)"),
     ],
 )
-def test_a_false_lemma_is_refused_with_a_counterexample(old, new, tmp_path):
+def test_a_false_lemma_is_set_aside_with_one_line(old, new, tmp_path):
     assert SPEC.count(old) == 1
     (tmp_path / "house.yaml").write_text(SPEC.replace(old, new))
     ran = run(saved(tmp_path, {"game": "house.yaml", "options": SMALL, "win_in": 1}), "--json")
-    assert (ran.code, ran.out) == (2, "")
-    assert "house.yaml:" in ran.err
-    assert "counterexample" in ran.err
-    assert '"to_move"' in ran.err
+    assert ran.code in (0, 1)
+    assert '"verdict"' in ran.out
+    (line,) = ran.err.splitlines()
+    assert re.search(r"warning: .*house.yaml:\d+.* the lemma too-little-\w+ is set aside .* the move ", line)
 
 
 def test_a_lemma_that_needs_the_board_itself_is_proved():

@@ -227,7 +227,8 @@ class Language:
                 if member in teams:
                     raise node.error(f"{self.players[member]} is in two teams", "keep each player in one")
                 teams[member] = members
-            self.teams |= {name: self.players[first] for first in members[:1] if name not in self.players}
+            if members and name not in self.players:
+                self.teams[name] = self.players[members[0]]
             if len(members) == len(self.players):
                 raise node.error(
                     f"every player in this game is in the team {name}",

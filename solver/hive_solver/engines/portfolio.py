@@ -14,7 +14,7 @@ from hive_model.files.plans import Plan
 from hive_solver.engines.native.engine import NativeEngine
 from hive_solver.engines.native.extras import Extras
 from hive_solver.engines.protocol import Engine
-from hive_solver.lemmas.proved import proved_lemmas
+from hive_solver.lemmas.proved import proved_lemmas, repeat_warnings
 from hive_solver.runtime.budget import Budget, LimitError
 from hive_solver.runtime.threads import first_result
 
@@ -37,6 +37,7 @@ def make_engine(name: str, game: Game, jobs: int = 1, megabytes: int | None = No
 def native_engine(
     game: Game, jobs: int = 1, plan: Plan | None = None, megabytes: int | None = None
 ) -> NativeEngine:
+    repeat_warnings(game)
     return NativeEngine(game.rules, Extras(partial(proved_lemmas, game), plan), max(1, jobs), megabytes)
 
 

@@ -7,7 +7,7 @@ model found here may be no position.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import product
 from typing import Any
@@ -26,24 +26,26 @@ _GEOMETRY = (Op.REACH, Op.FLOOD, Op.GATHER)
 def is_impossible(formula: Expr, everywhere: int) -> bool:
     """True only if no state and no choice of sites meets the formula."""
     context = z3.Context()
-    translation = _Translation(formula, everywhere, context)
+    translation = Translation([formula], everywhere, context)
     solver = z3.Solver(ctx=context)
     solver.set(timeout=_MILLISECONDS, ctrl_c=False)
     solver.add(translation.value(formula), *translation.facts)
     return bool(solver.check() == z3.unsat)
 
 
-class _Translation:
-    def __init__(self, formula: Expr, everywhere: int, context: Any) -> None:
+class Translation:
+    """`value` gives the term for any of the expressions or their parts; then `facts` must be added."""
+
+    def __init__(self, exprs: Sequence[Expr], everywhere: int, context: Any) -> None:
         self._context, self._board = context, build.sites(everywhere)
         self._true, self._false = z3.BoolVal(True, context), z3.BoolVal(False, context)
-        self._sites = [build.param(name) for name in sorted(formula.params)]
+        self._sites = [build.param(name) for name in sorted({name for expr in exprs for name in expr.params})]
         self._unknowns: dict[object, Any] = {}
         self.facts: list[Any] = []
         self.value = cache(self._value)
         self._is_geometry = cache(self._all_geometry)
         self._diagrams: list[set[Expr]] = []
-        measured = [expr for expr in walk([formula]) if expr.op in (Op.COUNT, Op.GROUP, Op.ANY)]
+        measured = [expr for expr in walk(exprs) if expr.op in (Op.COUNT, Op.GROUP, Op.ANY)]
         for expr in sorted(measured, key=lambda expr: expr.op is Op.ANY):
             self._admit(self._atoms(expr.args[0]))
 

@@ -23,6 +23,7 @@ from hive_solver.sat.lowering import Lowering
 from hive_solver.sat.solver import Solver
 
 _SECONDS_FOR_A_COUNTEREXAMPLE = 10
+_LEANS = "it may lean on a lemma that failed"
 
 
 @dataclass(frozen=True)
@@ -35,18 +36,22 @@ class Judgement:
     """Why it is unknown."""
 
 
-def judge_lemmas(game: Game) -> list[Judgement]:
-    lemmas = stated_lemmas(game.spec, game.language)
+def judge_lemmas(game: Game, lemmas: Sequence[Lemma] | None = None) -> list[Judgement]:
+    """Of the spec's own lemmas, unless others are given."""
+    lemmas = stated_lemmas(game.spec, game.language) if lemmas is None else lemmas
     induction = _Induction(game) if lemmas else None
     failed: dict[Lemma, Judgement] = {}
     while induction:
         standing = [lemma for lemma in lemmas if lemma not in failed]
-        fault = next(filter(None, (induction.fault(lemma, standing) for lemma in standing)), None)
-        if fault is None:
+        faults = (induction.fault(lemma, standing, list(failed)) for lemma in standing)
+        if (fault := next(filter(None, faults), None)) is None:
             break
         # One that fails only for want of a lemma already dropped is not thereby shown to be wrong.
-        doubt = fault.doubt or "it may lean on a lemma that failed"
-        failed[fault.lemma] = Judgement(fault.lemma, "unknown", doubt=doubt) if failed else fault
+        sides = game.rules.sides
+        leans = any(sides[other.player] == sides[fault.lemma.player] for other in failed)
+        failed[fault.lemma] = (
+            Judgement(fault.lemma, "unknown", doubt=fault.doubt or _LEANS) if leans else fault
+        )
     return [failed.get(lemma) or Judgement(lemma, "proved") for lemma in lemmas]
 
 
@@ -90,12 +95,14 @@ class _Induction:
     def _legal(self, kind: MoveKind) -> Expr:
         return and_(self._invariant, not_(self._finished), *(need.holds for need in kind.requirements))
 
-    def fault(self, lemma: Lemma, lemmas: Sequence[Lemma]) -> Judgement | None:
+    def fault(self, lemma: Lemma, lemmas: Sequence[Lemma], failed: Sequence[Lemma]) -> Judgement | None:
         for index, kind in enumerate(self._rules.kinds):
             mover = {self._rules.variables[MOVER].expr: build.number(kind.player)}
             escape = substitute(not_(self._stays_hopeless(lemma, lemmas, kind)), mover)
             before = substitute(and_(lemma.holds, self._legal(kind)), mover)
             counted_out = self._impossible(and_(before, substitute(escape, consequences(before))))
+            if not counted_out and any((f.name, f.player) == (lemma.name, lemma.player) for f in failed):
+                return Judgement(lemma, "unknown", doubt=_LEANS)  # not worth a search of the board
             if not counted_out and (fault := self._counterexample(lemma, index, and_(before, escape))):
                 return fault
         return None

@@ -1,50 +1,122 @@
-"""The lemmas that an engine may use."""
+"""The lemmas that an engine may use: the spec's own that are proved, and counting bounds where those fail."""
 
 from __future__ import annotations
 
 import json
 from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hive_model.core.errors import InputError
-from hive_model.core.rules import Move, State
 from hive_model.files.game import Game
-from hive_model.files.positions import write_position, written_value
 from hive_model.spec.lemmas import Lemma, stated_lemmas
+from hive_solver.lemmas.bounds import goal_quantities, priced_lemmas
 from hive_solver.runtime import cache
+from hive_solver.runtime.budget import Budget
+from hive_solver.runtime.notices import warn
+
+if TYPE_CHECKING:
+    from hive_solver.lemmas.induction import Judgement
+
+_SECONDS_FOR_PRICES = 15
+_FEWEST_SITES = 12
+"""A smaller board is searched in less time than bounds are derived."""
+
+
+class _Findings(NamedTuple):
+    """What the cache keeps."""
+
+    proved: list[bool]
+    """For each stated lemma."""
+    set_aside: dict[str, str]
+    """The reason for each name."""
+    bounds: list[tuple[int, Any]]
+    """A player, and the prices of bounds that are proved."""
 
 
 @lru_cache(maxsize=64)
 def proved_lemmas(game: Game) -> tuple[Lemma, ...]:
-    """A refuted lemma is bad input. One that is neither proved nor refuted is left unused."""
-    lemmas = stated_lemmas(game.spec, game.language)
-    if not lemmas:
+    """A stated lemma that is not proved is set aside, with a warning."""
+    stated = stated_lemmas(game.spec, game.language)
+    if not stated and not _in_need_of_bounds(game, []):
         return ()
-    name = cache.entry_name("lemmas", game.rules.fingerprint)
-    marks = cache.load(name)
-    if marks is None:
-        from hive_solver.lemmas.induction import judge_lemmas
-
-        judgements = judge_lemmas(game)
-        for judgement in judgements:
-            if judgement.counterexample:
-                raise _refusal(game, judgement.lemma, *judgement.counterexample)
-        marks = memoryview(bytes(judgement.status == "proved" for judgement in judgements))
-        cache.store(name, bytes(marks))
-    return tuple(lemma for lemma, proved in zip(lemmas, marks, strict=True) if proved)
+    findings = _cached(game)
+    if findings is None:
+        findings = _work_out(game)
+        cache.store(_entry(game), json.dumps(findings).encode())
+    _warn(game, findings)
+    derived = (lemma for player, levels in findings.bounds for lemma in priced_lemmas(game, player, levels))
+    return (*(lemma for lemma, proved in zip(stated, findings.proved, strict=True) if proved), *derived)
 
 
-def _refusal(game: Game, lemma: Lemma, state: State, move: Move) -> InputError:
-    rules, player = game.rules, game.players[lemma.player]
-    shown = write_position(rules, state)
-    for variable, value in list(zip(rules.variables, state, strict=True))[2:]:
-        if not variable.stored:
-            shown[variable.name] = written_value(variable, value, rules.board)
-    won = game.interpreter.winner(game.interpreter.play(state, move)) == lemma.player
-    cause = (
-        f"the lemma {lemma.name} is refuted (turns: {lemma.turns}); counterexample: it holds in "
-        f"{json.dumps({name: value for name, value in shown.items() if value != []})}, yet after "
-        f"{rules.notation(move)} {f'{player} has won' if won else 'no lemma holds for the turns left'}"
-    )
-    return InputError(
-        cause, lemma.where, "after a change to the rules, mend the lemma or delete it: lemmas only save time"
-    )
+def repeat_warnings(game: Game) -> None:
+    """Warn as an earlier run did, since code from the cache is used without a look at the lemmas."""
+    if "lemmas" in game.spec.sections and (findings := _cached(game)):
+        _warn(game, findings)
+
+
+def _entry(game: Game) -> str:
+    return cache.entry_name("lemmas", game.rules.fingerprint)
+
+
+def _cached(game: Game) -> _Findings | None:
+    data = cache.load(_entry(game))
+    return None if data is None else _Findings(*json.loads(bytes(data)))
+
+
+def _warn(game: Game, findings: _Findings) -> None:
+    for name, reason in findings.set_aside.items():
+        node = game.spec.section("lemmas").entries()[name]
+        warn(f"{node.key_where or game.spec.file}: the lemma {name} is set aside {reason}")
+
+
+def _work_out(game: Game) -> _Findings:
+    from hive_solver.lemmas.induction import judge_lemmas
+
+    judgements = judge_lemmas(game)
+    bounds = [(player, derived_prices(game, player)) for player in _in_need_of_bounds(game, judgements)]
+    replaced = {member for player, levels in bounds if levels for member in game.rules.sides[player]}
+    failed: dict[str, list[Judgement]] = {}
+    for judgement in judgements:
+        if judgement.status != "proved":
+            failed.setdefault(judgement.lemma.name, []).append(judgement)
+    reasons = {name: _reason(game, own, own[0].lemma.player in replaced) for name, own in failed.items()}
+    return _Findings([judgement.status == "proved" for judgement in judgements], reasons, bounds)
+
+
+def derived_prices(game: Game, player: int) -> list[Any]:
+    """The prices of the player's counting bounds, for as many turns as are proved."""
+    from hive_solver.lemmas.induction import judge_lemmas
+    from hive_solver.lemmas.pricing import find_prices
+
+    levels = find_prices(game, player, Budget(_SECONDS_FOR_PRICES))
+    # A bound may lean on one for more turns, so only a whole set that is proved counts.
+    while levels:
+        statuses = [found.status for found in judge_lemmas(game, priced_lemmas(game, player, levels))]
+        if set(statuses) == {"proved"}:
+            break
+        levels = levels[: next(turns for turns, status in enumerate(statuses) if status != "proved")]
+    return levels
+
+
+def _in_need_of_bounds(game: Game, judgements: list[Judgement]) -> list[int]:
+    """The sides with a lemma that failed, and where turns are long, those with no lemma."""
+    rules, needy = game.rules, []
+    for leader in rules.leaders if len(rules.board.names) >= _FEWEST_SITES else ():
+        own = [
+            found.status == "proved" for found in judgements if rules.are_allies(found.lemma.player, leader)
+        ]
+        if (not all(own) if own else rules.has_long_turns) and goal_quantities(rules, leader):
+            needy.append(leader)
+    return needy
+
+
+def _reason(game: Game, failed: list[Judgement], is_replaced: bool) -> str:
+    first = next((judgement for judgement in failed if judgement.counterexample), failed[0])
+    why = f"it is not proved ({first.doubt})"
+    if first.counterexample:
+        state, move = first.counterexample
+        won = first.lemma.player in (game.interpreter.winners(game.interpreter.play(state, move)) or ())
+        effect = f"wins for {game.players[first.lemma.player]}" if won else "leads to where no lemma holds"
+        why = f"from a position in which it holds, the move {game.rules.kinds[move.kind].name} {effect}"
+    turns = " ".join(map(str, sorted({judgement.lemma.turns for judgement in failed})))
+    cost = "derived bounds take its place" if is_replaced else "solving may be slower, but no answer changes"
+    return f"(turns: {turns}): {why}; {cost}"

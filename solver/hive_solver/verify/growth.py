@@ -10,7 +10,7 @@ from hive_model.core import build, limits
 from hive_model.core.build import and_, not_
 from hive_model.core.errors import InputError
 from hive_model.core.ir import Expr, Op, Sort, walk
-from hive_model.core.rules import MOVER, Move, MoveKind, Rules, State, Update
+from hive_model.core.rules import MOVER, UNDERWAY, Move, MoveKind, Rules, State, Update
 from hive_solver.positions.playouts import playout, random_move
 from hive_solver.runtime.budget import Budget
 from hive_solver.verify.findings import Verdict
@@ -82,6 +82,7 @@ def _quantities(rules: Rules) -> Iterator[tuple[str, Expr]]:
             yield from ((name, build.ite(v.expr, one, zero)), (f"not {name}", build.ite(v.expr, zero, one)))
         elif v.type == "count":
             yield f"the room above {name}", build.subtract(build.number(limits.WRITTEN_COUNT), v.expr)
+    yield "not underway", build.ite(rules.variables[UNDERWAY].expr, zero, one)
 
 
 def _loop(verifier: Verifier, player: int, budget: Budget) -> Trace | None:
