@@ -53,7 +53,7 @@ def test_a_drawn_game_shows_in_every_output(spec, tmp_path):
 
 def test_partners_who_are_no_team_get_a_warning(spec, tmp_path):
     ran = run("outcome", saved(tmp_path, {"game": spec(PAIR)}), "--json")
-    assert record(ran)["verdict"] == "draw"
+    assert record(ran)["winners"] == ["red"]
     assert "red and green can win at once" in ran.err
     ran = run("outcome", saved(tmp_path, {"game": spec(PAIR + "teams: {us: [red, green]}")}), "--json")
     assert (record(ran)["winners"], record(ran)["win_in"], ran.err) == (["red", "green"], 2, "")

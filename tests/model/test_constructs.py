@@ -48,7 +48,8 @@ def test_a_house_rule_adds_replaces_and_removes(house):
     game = house(
         "remove: [wins.middle]\n"
         "definitions: {'held(who)': 'stones[who] - site(\"a\")'}\n"
-        "moves: {drop: {more_effects: drops += 1, requires: {not-d: {holds: 'cell != site(\"d\")', else: no}, free: {}}}}\n"
+        "moves: {drop: {more_effects: drops += 1,"
+        " requires: {not-d: {holds: 'cell != site(\"d\")', else: no}, free: {}}}}\n"
         "wins: {third: {by: green, holds: drops == 3}}"
     )
     assert [need.name for need in game.rules.kinds[0].requirements] == ["not-d", "free"]
