@@ -14,7 +14,7 @@ from pathlib import Path
 from hive_model.files.puzzle import Puzzle, load_puzzles
 from hive_model.proof.checker import check
 from hive_solver.analysis.batch import solve
-from hive_solver.analysis.proof import write_proof
+from hive_solver.analysis.proof.writing import write_proof
 from hive_solver.analysis.session import Session
 from hive_solver.runtime.budget import Budget
 

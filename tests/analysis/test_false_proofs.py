@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tiny_games import PLAYERS, least_fixed_point, tiny_games
 
 from hive_model import check_proof
-from hive_model.proof.checker import seal
+from hive_model.proof.trusted.verdict import seal
 
 
 def test_a_move_cannot_hide_behind_another_that_is_spelt_alike():

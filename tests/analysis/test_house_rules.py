@@ -14,7 +14,7 @@ from hive_model.files.puzzle import Puzzle
 from hive_model.proof.checker import check
 from hive_solver import verify_game
 from hive_solver.analysis.outcome import outcome
-from hive_solver.analysis.proof import write_proof
+from hive_solver.analysis.proof.writing import write_proof
 from hive_solver.analysis.session import Session
 from hive_solver.analysis.solving import solve_in
 from hive_solver.engines.portfolio import make_engine

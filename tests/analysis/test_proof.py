@@ -12,8 +12,8 @@ from hive_model.files.game import load_game
 from hive_model.files.puzzle import Puzzle, load_puzzle
 from hive_model.proof import checker as certificate
 from hive_model.proof.checker import check
-from hive_solver.analysis import proof as writer
 from hive_solver.analysis.batch import solve
+from hive_solver.analysis.proof import writing as writer
 from hive_solver.analysis.session import Session
 from hive_solver.runtime.budget import Budget, LimitError
 
@@ -164,7 +164,7 @@ def test_a_harmless_edit_and_a_truncated_file_fail(tmp_path):
 def test_a_missing_file_and_a_later_format_are_bad_input(tmp_path, proof):
     assert run("check", tmp_path / "none.json").code == 2
     with pytest.raises(InputError, match="upgrade"):
-        resealed(tmp_path, proof | {"format": 2})
+        resealed(tmp_path, proof | {"format": 3})
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from hive_solver.analysis.session import Session
 from hive_solver.analysis.solution import Solution
 from hive_solver.cli.output import complain, emit, say
 from hive_solver.cli.progress import Progress
+from hive_solver.cli.proofs import ProofWriter, proof_notes
 from hive_solver.cli.solutions import show_solution
 from hive_solver.cli.status import Code, Status
 from hive_solver.runtime.budget import Budget
@@ -41,7 +42,6 @@ class Run:
     status: Status = field(default_factory=Status)
     sheets: list[Sheet] = field(default_factory=list)
     done: int = 0
-    _proofs: set[str] = field(default_factory=set)
 
     @property
     def tally(self) -> str:
@@ -58,9 +58,11 @@ class Run:
         if self.cross_check:
             with self.status.about(puzzle):
                 faults += self._cross_check(puzzle, record, notes)
-        if self.proof and solution.verdict != "unknown":
+        if self._writer and solution.verdict != "unknown":
             with self.status.about(puzzle):
-                self._prove(puzzle, solution, session, self.proof, record, notes)
+                self.progress.update(f"{self.tally}writing the proof")
+                record["proof"] = written = self._writer.of_solution(puzzle, solution, session)
+                notes += proof_notes(written)
         if self.html:
             with self.status.about(puzzle):
                 self._add_sheet(puzzle, solution, session, notes)
@@ -108,29 +110,9 @@ class Run:
             self.status.note(Code.UNKNOWN)
         return [("ENGINES DISAGREE", str(disagreement)) for disagreement in checked.disagreements]
 
-    def _prove(
-        self,
-        puzzle: Puzzle,
-        solution: Solution,
-        session: Session,
-        path: Path,
-        record: dict[str, object],
-        notes: list[str],
-    ) -> None:
-        from hive_solver.analysis.proof import write_proof
-
-        if path.is_dir():
-            name = re.sub(r"[^A-Za-z0-9_-]+", "_", puzzle.id)[:80]
-            while name.lower() in self._proofs:
-                name += f"-{self.done + 1}"
-            self._proofs.add(name.lower())
-            path /= f"{name}.proof.json"
-        self.progress.update(f"{self.tally}writing the proof")
-        claim = write_proof(
-            puzzle, solution, path, session=session, budget=session.budget(self.settings.timeout)
-        )
-        record["proof"] = {"path": str(path), "claim": claim}
-        notes += [f"Proved: {claim}", f"To check it: hive-solve check {path}"]
+    @cached_property
+    def _writer(self) -> ProofWriter | None:
+        return ProofWriter(self.proof, self.settings.timeout) if self.proof else None
 
     def _add_sheet(self, puzzle: Puzzle, solution: Solution, session: Session, notes: list[str]) -> None:
         from hive_solver.booklet.sheet import make_sheet

@@ -7,7 +7,7 @@ SUMMARIES = {
     "perft": "Count the sequences of exactly DEPTH legal moves.",
     "show": "Draw a puzzle's position.",
     "outcome": "Find who wins by force, or prove that nobody can.",
-    "check": "Replay a proof on the plain interpreter, with no solver.",
+    "check": "Check proofs, with no engine and no solver.",
     "export": "Write a puzzle's question as SMT-LIB, or as a CP-SAT model.",
     "generate": "Make a set of different puzzles, each with one key.",
     "book": "Write one offline page, to play the puzzles on or to print.",

@@ -10,6 +10,7 @@ from hive_solver.cli import arguments
 from hive_solver.cli.boards import show_board, show_heading
 from hive_solver.cli.output import complain, emit, plural, say
 from hive_solver.cli.progress import Progress
+from hive_solver.cli.proofs import ProofPath, ProofWriter, proof_notes, puzzles_to_prove
 from hive_solver.cli.status import Code, Status
 
 DEFAULT_SECONDS = 300.0
@@ -19,19 +20,27 @@ def command(
     files: arguments.Files,
     timeout: arguments.Timeout = DEFAULT_SECONDS,
     jobs: arguments.Jobs = None,
+    proof: ProofPath = None,
     as_json: arguments.Json = False,
 ) -> None:
+    writer = ProofWriter(proof, timeout) if proof else None
     status, session_of = Status(), lru_cache(1)(partial(Session, jobs=arguments.cores(jobs)))
-    for puzzle in status.accepted(arguments.puzzles_in(files)):
+    for puzzle in status.accepted(puzzles_to_prove(files, proof)):
         with status.about(puzzle):
             expected = _expected(puzzle)
             with Progress(puzzle.id) as progress:
                 session = session_of(puzzle.game)
                 found = outcome_in(session, puzzle.position, session.budget(timeout), progress.update)
+                proved = {}
+                if writer and found.verdict != "unknown":
+                    with status.about(puzzle):
+                        proved["proof"] = writer.of_outcome(puzzle, found, session)
             if as_json:
-                emit({"id": puzzle.id, **found.to_dict()})
+                emit({"id": puzzle.id, **found.to_dict(), **proved})
             else:
                 _show(puzzle, found)
+                for note in proof_notes(proved["proof"]) if proved else ():
+                    say(note)
             status.note(Code.UNKNOWN if found.verdict == "unknown" else _judge(puzzle, expected, found))
     status.exit()
 

@@ -1,0 +1,141 @@
+"""One strategy that is to be written: its question, its lemmas, and the engine's choice of turns."""
+
+from __future__ import annotations
+
+import contextlib
+import random
+from functools import cached_property
+from typing import Any
+
+from hive_model.core import limits
+from hive_model.core.question import Question
+from hive_model.core.rules import MOVER, Turn
+from hive_model.files.puzzle import Puzzle
+from hive_model.proof.trusted.claims import Setting
+from hive_model.proof.trusted.goal import Goal
+from hive_model.proof.trusted.lemmas import read_lemma
+from hive_model.proof.trusted.terms import Frame, frame_of
+from hive_solver.analysis.proof.induction import Evidence, candidates, evidence_for
+from hive_solver.analysis.session import Session
+from hive_solver.runtime.budget import Budget, LimitError
+
+_KILLERS = 4
+_PLAYOUTS = 3
+_SECONDS_FOR_A_COUNTERATTACK = 1.0
+
+
+class ContradictionError(RuntimeError):
+    """The engine's answers do not add up to the strategy that it promised."""
+
+
+class Job:
+    """With `hurry` the attacker takes the fastest win everywhere, which keeps the strategy small."""
+
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        setting: Setting,
+        session: Session,
+        turns: int,
+        winning: bool,
+        hurry: bool = False,
+    ) -> None:
+        self.puzzle, self.setting, self.session = puzzle, setting, session
+        self.turns, self.winning, self.hurry = turns, winning, hurry
+        self.root = puzzle.position.ask(puzzle.player, turns)
+        self._candidates = [] if winning else candidates(puzzle.game, puzzle.player, turns)
+        self._hoped = self._goal(self._candidates)
+        self._evidence: Evidence = {}
+        self._killers: list[Turn] = []
+
+    def _goal(self, entries: list[dict[str, Any]]) -> Goal:
+        lemmas = [read_lemma(self.setting.rules, entry) for entry in entries]
+        return Goal(self.setting.play, self.setting.player, self.winning, lemmas)
+
+    @cached_property
+    def goal(self) -> Goal:
+        """With those of the lemmas that have evidence, which is looked for on first use."""
+        if self._candidates:
+            self._evidence = evidence_for(self.puzzle.game, self.setting, self._candidates)
+        return self._goal(self._evidence.get("lemmas", []))
+
+    def evidence(self) -> Evidence:
+        """The fields of the proof that its lemmas need."""
+        return self._evidence
+
+    def frame(self, question: Question) -> Frame:
+        return frame_of(question.state)
+
+    def plays(self, question: Question) -> bool:
+        return question.attacking == self.winning
+
+    def is_done(self, question: Question) -> bool:
+        """The strategy has what it needs here. Raises if the question is settled against it."""
+        if question.is_settled:
+            if question.is_won != self.winning:
+                raise self.contradiction("chose a line that fails")
+            return True
+        if not self._candidates or not self._hoped.hopeless(question.turns).run(self.frame(question)):
+            return False
+        return bool(self.goal.hopeless(question.turns).run(self.frame(question)))
+
+    def succeeds(self, question: Question) -> bool:
+        return question.is_won == self.winning if question.is_settled else self.is_done(question)
+
+    def contradiction(self, what: str) -> ContradictionError:
+        return ContradictionError(f"the {self.session.engine.name} engine {what}")
+
+    def measure(self, question: Question) -> tuple[float, int]:
+        """By playouts: about how many positions this turn holds, and how many moves go before its last."""
+        interpreter, rng, width, length = question.interpreter, random.Random(0), 0.0, 0
+        for _ in range(_PLAYOUTS):
+            state, positions, made = question.state, 1.0, 0
+            while made < limits.MOVES_IN_A_TURN:
+                moves = interpreter.legal_moves(state)
+                steps = (interpreter.step(state, move) for move in rng.sample(moves, len(moves)))
+                step = next((step for step in steps if not step.ended_turn), None)
+                if step is None:
+                    break
+                state, made = step.state, made + 1
+                positions *= max(1.0, len(moves) / made)  # most orders of the same moves meet
+            width, length = max(width, positions), max(length, made)
+        return width, length
+
+    def choose(self, question: Question, budget: Budget) -> tuple[Turn, Question]:
+        """The side's moves here, and the question that they answer: with `hurry`, a shorter one."""
+        if self.puzzle.game.rules.has_long_turns and (turn := self._finishing_turn(question, budget)):
+            return turn, question
+        session = self.session
+        if self.hurry:
+            shorter = session.deepen(question.within(question.turns - 1), budget)
+            question = question.within(next((turns for turns, wins in shorter if wins), question.turns))
+        for turn in session.good_turns(question, budget):
+            self._killers = [turn, *self._killers][:_KILLERS]
+            return turn, question
+        if self.winning:
+            raise self.contradiction("finds no way to go on with the win")
+        # The defence is to get stuck, which finishes no turn.
+        moves = question.interpreter.legal_moves(question.state)
+        move = next((move for move in moves if not session.wins(question.after(move), budget)), None)
+        if moves and move is None:
+            raise self.contradiction("finds no way to go on with the defence")
+        return (move,) if move else (), question
+
+    def _finishing_turn(self, question: Question, budget: Budget) -> Turn | None:
+        """A turn after which nothing is left to prove: one that served elsewhere, or a defender's own win."""
+        for killer in self._killers:
+            after = question
+            for made, move in enumerate(killer, 1):
+                if after.is_settled or not after.interpreter.is_legal(after.state, move):
+                    break
+                after = after.after(move)
+                if (after.is_over or made == len(killer)) and self.succeeds(after):
+                    return killer[:made]
+        if self.winning or question.interpreter.rules.shares_wins:
+            return None
+        own = Question(question.interpreter, question.state, question.state[MOVER], 1)
+        with contextlib.suppress(LimitError):
+            for turn in self.session.good_turns(own, Budget(_SECONDS_FOR_A_COUNTERATTACK, budget)):
+                self._killers = [turn, *self._killers][:_KILLERS]
+                return turn if self.succeeds(question.after(*turn)) else None
+        return None
