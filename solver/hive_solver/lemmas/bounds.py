@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 from hive_model.core import build
 from hive_model.core.ir import Expr, Op, Sort
-from hive_model.core.rules import UNDERWAY, Rules
+from hive_model.core.rules import MOVER, UNDERWAY, MoveKind, Rules
 from hive_model.files.game import Game
 from hive_model.spec.lemmas import Lemma
+from hive_model.spec.moves import solve_for_sites
 
 NAME = "counting-bound"
 _MOST_WAYS = 8
@@ -42,7 +43,7 @@ def resources(rules: Rules) -> list[Expr]:
 
 
 def goal_quantities(rules: Rules, player: int) -> list[Expr]:
-    """For each way in which the player can win, a number that is then 0 or more. None if one has none."""
+    """For each way in which the player can win, a number that is then 0 or more. Empty if one has none."""
     quantities = [_quantity(way) for way in build.parts(rules.wins[player], Op.OR)]
     found = list(dict.fromkeys(quantity for quantity in quantities if quantity is not None))
     return found if None not in quantities and len(found) <= _MOST_WAYS else []
@@ -84,3 +85,24 @@ def priced_lemmas(game: Game, player: int, levels: Sequence[Sequence[Prices]]) -
         Lemma(NAME, player, turns, game.language.by_mover([all_closed(level, m) for m in movers]), None)
         for turns, level in enumerate(levels, 1)
     ]
+
+
+def spent_turn_lemmas(game: Game, player: int) -> list[Lemma]:
+    """Guesses, the strongest first, that the last turn has no move left which bears on a win."""
+    rules = game.rules
+    goal, mover = rules.wins[player].vars, rules.variables[MOVER].expr
+
+    def may_come(kind: MoveKind, sites: int) -> Expr:
+        """The requirements that concern no more than the move's first so many sites can be met."""
+        needs = (part for need in kind.requirements for part in build.parts(need.holds, Op.AND))
+        params = kind.params[:sites]
+        early = build.and_(*(need for need in needs if need.params <= set(params)))
+        return solve_for_sites(params, early, rules.board.everywhere)[1]
+
+    def is_spent(member: int, sites: int) -> Expr:
+        kinds = (kind for kind in rules.kinds if kind.player == member and not goal.isdisjoint(kind.effects))
+        to_move = build.equal(mover, build.number(member))
+        return build.and_(to_move, *(build.not_(may_come(kind, sites)) for kind in kinds))
+
+    guesses = (build.or_(*(is_spent(member, sites) for member in rules.sides[player])) for sites in (1, 0))
+    return [Lemma(NAME, player, 1, holds, None) for holds in guesses]

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from hive_model.core import build, limits
@@ -23,6 +24,7 @@ from hive_solver.sat.lowering import Lowering
 from hive_solver.sat.solver import Solver
 
 _SECONDS_FOR_A_COUNTEREXAMPLE = 10
+_SMALL_COUNT = 40
 _LEANS = "it may lean on a lemma that failed"
 
 
@@ -39,7 +41,7 @@ class Judgement:
 def judge_lemmas(game: Game, lemmas: Sequence[Lemma] | None = None) -> list[Judgement]:
     """Of the spec's own lemmas, unless others are given."""
     lemmas = stated_lemmas(game.spec, game.language) if lemmas is None else lemmas
-    induction = _Induction(game) if lemmas else None
+    induction = _induction(game) if lemmas else None
     failed: dict[Lemma, Judgement] = {}
     while induction:
         standing = [lemma for lemma in lemmas if lemma not in failed]
@@ -53,6 +55,16 @@ def judge_lemmas(game: Game, lemmas: Sequence[Lemma] | None = None) -> list[Judg
             Judgement(fault.lemma, "unknown", doubt=fault.doubt or _LEANS) if leans else fault
         )
     return [failed.get(lemma) or Judgement(lemma, "proved") for lemma in lemmas]
+
+
+def is_proved_by_counting(game: Game, lemmas: Sequence[Lemma]) -> bool:
+    """All of them are, from the sizes of sets alone."""
+    return not any(next(_induction(game).escapes(lemma, lemmas), None) for lemma in lemmas)
+
+
+@lru_cache(maxsize=2)
+def _induction(game: Game) -> _Induction:
+    return _Induction(game)
 
 
 class _Induction:
@@ -95,15 +107,20 @@ class _Induction:
     def _legal(self, kind: MoveKind) -> Expr:
         return and_(self._invariant, not_(self._finished), *(need.holds for need in kind.requirements))
 
-    def fault(self, lemma: Lemma, lemmas: Sequence[Lemma], failed: Sequence[Lemma]) -> Judgement | None:
+    def escapes(self, lemma: Lemma, lemmas: Sequence[Lemma]) -> Iterator[tuple[int, Expr]]:
+        """Yield each kind for which counting does not prove the lemma, with the formula for a counterexample."""
         for index, kind in enumerate(self._rules.kinds):
             mover = {self._rules.variables[MOVER].expr: build.number(kind.player)}
             escape = substitute(not_(self._stays_hopeless(lemma, lemmas, kind)), mover)
             before = substitute(and_(lemma.holds, self._legal(kind)), mover)
-            counted_out = self._impossible(and_(before, substitute(escape, consequences(before))))
-            if not counted_out and any((f.name, f.player) == (lemma.name, lemma.player) for f in failed):
+            if not self._impossible(and_(before, substitute(escape, consequences(before)))):
+                yield index, and_(before, escape)
+
+    def fault(self, lemma: Lemma, lemmas: Sequence[Lemma], failed: Sequence[Lemma]) -> Judgement | None:
+        for kind, formula in self.escapes(lemma, lemmas):
+            if any((other.name, other.player) == (lemma.name, lemma.player) for other in failed):
                 return Judgement(lemma, "unknown", doubt=_LEANS)  # not worth a search of the board
-            if not counted_out and (fault := self._counterexample(lemma, index, and_(before, escape))):
+            if fault := self._counterexample(lemma, kind, formula):
                 return fault
         return None
 
@@ -126,9 +143,9 @@ class _Induction:
         rules, budget = self._rules, Budget(_SECONDS_FOR_A_COUNTEREXAMPLE)
         sound = and_(*(need.holds for need in rules.position_requirements))
         # A small valid position makes the clearest message; only the last question is a proof.
-        questions = [((0, most), and_(sound, formula)) for most in (40, limits.WRITTEN_COUNT)]
+        questions = [((0, most), and_(sound, formula)) for most in (_SMALL_COUNT, limits.WRITTEN_COUNT)]
         if self._sinking and self._impossible(and_(formula, *self._sinking)):
-            questions = []
+            questions = [((-_SMALL_COUNT, _SMALL_COUNT), formula)]
         for counts, wanted in (*questions, ((-limits.COUNTER, limits.COUNTER), formula)):
             lowering = Lowering(rules)
             state, move, solver = (

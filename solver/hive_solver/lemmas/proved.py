@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hive_model.files.game import Game
 from hive_model.spec.lemmas import Lemma, stated_lemmas
-from hive_solver.lemmas.bounds import goal_quantities, priced_lemmas
+from hive_solver.lemmas.bounds import goal_quantities, priced_lemmas, spent_turn_lemmas
 from hive_solver.runtime import cache
 from hive_solver.runtime.budget import Budget
 from hive_solver.runtime.notices import warn
@@ -30,6 +32,8 @@ class _Findings(NamedTuple):
     """The reason for each name."""
     bounds: list[tuple[int, Any]]
     """A player, and the prices of bounds that are proved."""
+    spent: list[tuple[int, int]]
+    """A player, and which of the `spent_turn_lemmas` is proved."""
 
 
 @lru_cache(maxsize=64)
@@ -43,7 +47,8 @@ def proved_lemmas(game: Game) -> tuple[Lemma, ...]:
         findings = _work_out(game)
         cache.store(_entry(game), json.dumps(findings).encode())
     _warn(game, findings)
-    derived = (lemma for player, levels in findings.bounds for lemma in priced_lemmas(game, player, levels))
+    derived = [lemma for player, levels in findings.bounds for lemma in priced_lemmas(game, player, levels)]
+    derived += [spent_turn_lemmas(game, player)[index] for player, index in findings.spent]
     return (*(lemma for lemma, proved in zip(stated, findings.proved, strict=True) if proved), *derived)
 
 
@@ -73,28 +78,35 @@ def _work_out(game: Game) -> _Findings:
 
     judgements = judge_lemmas(game)
     bounds = [(player, derived_prices(game, player)) for player in _in_need_of_bounds(game, judgements)]
+    spent = [
+        (player, index)
+        for player, _ in bounds
+        for index in islice(_proved_by_counting(game, spent_turn_lemmas(game, player)), 1)
+    ]
     replaced = {member for player, levels in bounds if levels for member in game.rules.sides[player]}
     failed: dict[str, list[Judgement]] = {}
     for judgement in judgements:
         if judgement.status != "proved":
             failed.setdefault(judgement.lemma.name, []).append(judgement)
     reasons = {name: _reason(game, own, own[0].lemma.player in replaced) for name, own in failed.items()}
-    return _Findings([judgement.status == "proved" for judgement in judgements], reasons, bounds)
+    return _Findings([judgement.status == "proved" for judgement in judgements], reasons, bounds, spent)
 
 
 def derived_prices(game: Game, player: int) -> list[Any]:
     """The prices of the player's counting bounds, for as many turns as are proved."""
-    from hive_solver.lemmas.induction import judge_lemmas
+    from hive_solver.lemmas.induction import is_proved_by_counting
     from hive_solver.lemmas.pricing import find_prices
 
     levels = find_prices(game, player, Budget(_SECONDS_FOR_PRICES))
-    # A bound may lean on one for more turns, so only a whole set that is proved counts.
-    while levels:
-        statuses = [found.status for found in judge_lemmas(game, priced_lemmas(game, player, levels))]
-        if set(statuses) == {"proved"}:
-            break
-        levels = levels[: next(turns for turns, status in enumerate(statuses) if status != "proved")]
+    while levels and not is_proved_by_counting(game, priced_lemmas(game, player, levels)):
+        levels = levels[:-1]
     return levels
+
+
+def _proved_by_counting(game: Game, guesses: list[Lemma]) -> Iterator[int]:
+    from hive_solver.lemmas.induction import is_proved_by_counting
+
+    return (index for index, guess in enumerate(guesses) if is_proved_by_counting(game, [guess]))
 
 
 def _in_need_of_bounds(game: Game, judgements: list[Judgement]) -> list[int]:
