@@ -14,7 +14,14 @@ from spiel.adapter import start
 from hive_model import Puzzle, load_game
 from hive_solver import perft, solve_puzzle
 
-COUNTS = [("hex", {"size": 3}, 9), ("hex", {"size": 5}, 5), ("connect-four", {}, 8), ("breakthrough", {}, 5)]
+COUNTS = [
+    ("hex", {"size": 3}, 9),
+    ("hex", {"size": 5}, 5),
+    ("connect-four", {}, 8),
+    ("breakthrough", {}, 5),
+    ("english-draughts", {}, 8),
+]
+THEIR_READINGS = {"english-draughts": ["--option", "quiet_moves=40", "--option", "progress=capture"]}
 SEARCHES = [
     ("hex", {"size": 4}, 5),
     ("connect-four", {"columns": 6, "rows": 6, "connect": 3}, 5),
@@ -77,7 +84,7 @@ if __name__ == "__main__":
     for case in SEARCHES:
         search(*case)
     print()
-    for game_name in ("hex", "connect-four", "breakthrough"):
+    for game_name in ("hex", "connect-four", "breakthrough", "english-draughts"):
         adapter = [sys.executable, Path(__file__).parent / "spiel" / "adapter.py"]
         audit = [
             sys.executable,
@@ -86,6 +93,7 @@ if __name__ == "__main__":
             "audit",
             "--game",
             game_name,
+            *THEIR_READINGS.get(game_name, []),
             "--reachable-only",
             "--",
             *adapter,

@@ -1,6 +1,6 @@
 # English draughts (American checkers). A calibration game: its move counts are published.
 # Black starts from the bottom. A multiple capture is one move for each jump: c3-e5, e5-g7.
-format: 1
+format: 2
 name: english-draughts
 title: English draughts
 
@@ -44,6 +44,7 @@ definitions:
   able(group, d): group if is_forward(d) else group & kings[mover]
   steps(group): union(step(able(group, d), d) for d in directions) & empty
   jumps(group): union(step(step(able(group, d), d) & rivals, d) for d in directions) & empty
+  jumped(start, end): between(start, end) & rivals
 
 moves:
   move:
@@ -62,7 +63,7 @@ moves:
         holds: end in jumps(start) or not jumps(pieces(mover))
         else: "{mover} can capture, and so must"
     effects: |
-      taken = between(start, end) & rivals
+      taken = jumped(start, end)
       if options.quiet_moves > 0:
           progress = taken or (options.progress == "capture-or-man" and start in men[mover])
           quiet = 0 if progress else quiet + 1
@@ -77,7 +78,7 @@ moves:
       jumper = end
     # A man that is crowned stops there.
     ends_turn: >
-      end in near(start) or (start in men[mover] and end in crownhead[mover]) or not after(jumps(end))
+      not jumped(start, end) or (start in men[mover] and end in crownhead[mover]) or not after(jumps(end))
 
 turns:
   stuck:

@@ -1,5 +1,5 @@
 # Nine Men's Morris. A mill earns a second move in the same turn: take d2.
-format: 1
+format: 2
 name: nine-mens-morris
 title: Nine Men's Morris
 

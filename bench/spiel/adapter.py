@@ -56,6 +56,7 @@ def answer(request):
     return {
         "to_move": PLAYERS[game][mover],
         "winner": winner,
+        "drawn": game == "english-draughts" and state.is_terminal() and not winner,
         "moves": list(actions(game, state)),
     }
 

@@ -1,4 +1,5 @@
 # The Bees also win by swarming: by raising enough workers.
+format: 2
 extends: bees-and-wasps
 title: Bees and Wasps with swarming
 

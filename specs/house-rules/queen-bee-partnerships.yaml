@@ -1,4 +1,5 @@
 # Four-handed Queen Bee: partners sit opposite, spare each other's bees, and win together.
+format: 2
 extends: queen-bee
 title: Queen Bee in partnerships
 remove: [properties.fallen-bees-are-captured, properties.fallen-bees-block, properties.queen-gets-there]

@@ -1,4 +1,5 @@
 # Queen Bee, drawn when a position stands for the third time.
+format: 2
 extends: queen-bee
 title: Queen Bee with a draw by repetition
 

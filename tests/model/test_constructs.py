@@ -178,3 +178,9 @@ def test_a_question_knows_which_repetitions_draw():
     question = pickle.loads(pickle.dumps(puzzle.position)).ask("west", 3)
     assert question.after(puzzle.position.parse_move(SHUFFLE[1])).is_over
     assert not question.after(puzzle.position.parse_move("e7-d9")).is_over
+
+
+def test_a_stored_spec_of_format_2_opens():
+    start = load_game(ROOT / "tests" / "samples" / "spec-2.yaml").start
+    assert start.play("a", "b").winners == ["black", "grey"]
+    assert start.play("b", "a", "c", "d", "e").is_drawn

@@ -11,7 +11,7 @@ import hive_specs
 from hive_model.spec.nodes import Node
 from hive_model.spec.options import Option
 
-FORMAT = 1
+FORMAT = 2
 RULE_SECTIONS = ["options", "board", "players", "teams", "regions", "state", "turn_state", "definitions"]
 RULE_SECTIONS += ["moves", "turns", "wins", "draws", "ties", "position"]
 OTHER_SECTIONS = ["lemmas", "properties", "themes"]

@@ -24,7 +24,8 @@ from hive_solver.sat.lowering import Lowering
 from hive_solver.sat.solver import Solver
 
 _SECONDS_FOR_A_COUNTEREXAMPLE = 10
-_SMALL_COUNT = 40
+_SECONDS_WITH_A_KNOWN_CAUSE = 2
+"""Where counting fails only for a count below 0, the board seldom saves the lemma."""
 _LEANS = "it may lean on a lemma that failed"
 
 
@@ -108,7 +109,7 @@ class _Induction:
         return and_(self._invariant, not_(self._finished), *(need.holds for need in kind.requirements))
 
     def escapes(self, lemma: Lemma, lemmas: Sequence[Lemma]) -> Iterator[tuple[int, Expr]]:
-        """Yield each kind for which counting does not prove the lemma, with the formula for a counterexample."""
+        """Yield each kind for which counting leaves a doubt, with the formula for a counterexample."""
         for index, kind in enumerate(self._rules.kinds):
             mover = {self._rules.variables[MOVER].expr: build.number(kind.player)}
             escape = substitute(not_(self._stays_hopeless(lemma, lemmas, kind)), mover)
@@ -143,9 +144,9 @@ class _Induction:
         rules, budget = self._rules, Budget(_SECONDS_FOR_A_COUNTEREXAMPLE)
         sound = and_(*(need.holds for need in rules.position_requirements))
         # A small valid position makes the clearest message; only the last question is a proof.
-        questions = [((0, most), and_(sound, formula)) for most in (_SMALL_COUNT, limits.WRITTEN_COUNT)]
+        questions = [((0, most), and_(sound, formula)) for most in (40, limits.WRITTEN_COUNT)]
         if self._sinking and self._impossible(and_(formula, *self._sinking)):
-            questions = [((-_SMALL_COUNT, _SMALL_COUNT), formula)]
+            questions, budget = [], Budget(_SECONDS_WITH_A_KNOWN_CAUSE)
         for counts, wanted in (*questions, ((-limits.COUNTER, limits.COUNTER), formula)):
             lowering = Lowering(rules)
             state, move, solver = (

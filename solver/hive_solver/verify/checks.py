@@ -50,11 +50,10 @@ def soundness_checks(verifier: Verifier) -> Iterator[Check]:
     rules, formulas = verifier.rules, verifier.formulas
     for name in dict.fromkeys(need.name for need in rules.position_requirements):
         yield _stays_valid(verifier, name)
+    whole = verifier.game.language.kinds  # not split by `ends_turn`, as the handover asks it too
     stuck = [
         Situation(
-            formulas.on_turn(
-                p, not_(or_(formulas.finished, *(k.playable for k in rules.kinds if k.player == p)))
-            )
+            formulas.on_turn(p, not_(or_(formulas.finished, *(k.playable for k in whole if k.player == p))))
         )
         for p in range(len(rules.players))
     ]
