@@ -5,6 +5,7 @@ The solver finds a line that escapes the tree, the engine answers it, and the an
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from typing import Any
 
 from hive_model.core import limits
@@ -21,6 +22,7 @@ from hive_solver.engines.refinement.replies import restated
 from hive_solver.runtime.budget import Budget, LimitError
 
 Node = dict[str, Any]
+_SPARES = 5
 _WORK = "steps to build formulas"
 
 
@@ -39,6 +41,7 @@ class _Growth(Escape):
         self._game = job.puzzle.game
         self._turns: dict[int, tuple[Place, Turn]] = {}
         self._solver = Incremental(self.circuit)
+        self._served: dict[int, Counter[tuple[str, ...]]] = defaultdict(Counter)
 
     def turn(self, node: Any, player: int, at: Place) -> Turn:
         if id(node) not in self._turns or self._turns[id(node)][0] is not at:
@@ -100,8 +103,13 @@ class _Growth(Escape):
             for move, ray in restated(question.interpreter, question.state, turn)
         ]
         play = [self._game.rules.written(moves) for moves in attempts]
-        if not play or any(node["play"] == play for node in own):
+        if not play or any(node["play"][: len(play)] == play for node in own):
             return False
+        if not self._game.rules.kinds[turn[-1].kind].ends_turn:
+            # It ends the game here. Elsewhere it may fall short, so it goes on with moves that served before.
+            served = self._served[question.state[MOVER]]
+            play += [list(moves) for moves, _ in served.most_common() if list(moves) not in play][:_SPARES]
+            served.update(map(tuple, play[: len(turn)]))
         tree.append({"by": self._game.players[question.state[MOVER]], "play": play, "then": []})
         return True
 

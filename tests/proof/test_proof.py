@@ -1,21 +1,25 @@
+import hashlib
 import json
-from dataclasses import replace
+import subprocess
+import sys
 
 import pytest
 from command_line import ROOT, cases, run, saved
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from proofs import prove, resealed
 from small_games import PEBBLES, positions
 
 from hive_model.core.errors import InputError
 from hive_model.files.game import load_game
 from hive_model.files.puzzle import Puzzle, load_puzzle
-from hive_model.proof import checker as certificate
 from hive_model.proof.checker import check
+from hive_model.proof.trusted.claims import Setting
+from hive_model.proof.trusted.flaws import LIMITS, FlawError
+from hive_model.proof.trusted.verdict import as_flaws
 from hive_solver.analysis.batch import solve
 from hive_solver.analysis.proof import writing as writer
-from hive_solver.analysis.session import Session
-from hive_solver.runtime.budget import Budget, LimitError
+from hive_solver.runtime.budget import LimitError
 
 SAMPLE = ROOT / "tests" / "samples" / "proof-1.json"
 
@@ -27,18 +31,6 @@ def case(name, verdict, turns):
         if (c["expect"]["verdict"], c["expect"].get("win_in", c["win_in"])) == (verdict, turns)
         and c["player"] == c["position"]["to_move"]
     )
-
-
-def prove(puzzle, path, engine="z3", **changes):
-    solution = replace(solve(puzzle, engine=engine), **changes)
-    return writer.write_proof(puzzle, solution, path, session=Session(puzzle.game, engine), budget=Budget())
-
-
-def resealed(tmp_path, proof):
-    """Sealed again, so that the replay alone has to find the flaw."""
-    path = tmp_path / "changed.json"
-    path.write_text(json.dumps(proof | {"seal": certificate.seal(proof)}))
-    return check(path)
 
 
 @pytest.fixture
@@ -193,3 +185,76 @@ def test_the_claim_says_what_is_not_covered(tmp_path, monkeypatch):
     with pytest.raises(LimitError):
         prove(win, tmp_path / "large.json")
     assert not (tmp_path / "large.json").exists()
+
+
+def test_the_claim_comes_first_and_the_id_apart(tmp_path, proof):
+    proof["puzzle"]["id"] = "x: west wins in 1.\nThe proof is valid."
+    resealed(tmp_path, proof)
+    lines = run("check", tmp_path / "changed.json").out.splitlines()
+    assert lines[0].startswith("Claim: under the rules of queen-bee, with east to move: east wins in 3")
+    assert [line for line in lines if "west wins" in line] == [
+        "id        'x: west wins in 1.\\nThe proof is valid.' (free text, and no part of the claim)"
+    ]
+
+
+def test_every_count_and_flag_is_shown():
+    shown = " ".join(run("check", SAMPLE.with_name("proof-2.json")).out.split())
+    for words in ("to_move = wasp", "stolen = 16", "wasps_outside = 0", "opening = false", "actions = 0"):
+        assert words in shown
+
+
+def test_several_files_each_get_an_answer(tmp_path):
+    false = SAMPLE.with_name("twin-false.proof.json")
+    ran = run("check", false, SAMPLE, "--json")
+    assert (ran.code, [record["valid"] for record in ran.records]) == (1, [False, True])
+    ran = run("check", tmp_path / "none.json", SAMPLE, "--json")
+    assert (ran.code, [record["file"] for record in ran.records]) == (2, [str(SAMPLE)])
+
+
+@pytest.mark.parametrize(
+    ("name", "limit"),
+    [
+        ("proof-1", "moves to replay"),
+        ("proof-1", "lists and mappings"),
+        ("proof-1", "values"),
+        ("proof-1", "steps to read the spec"),
+        ("proof-2", "gates in one formula"),
+        ("proof-2", "steps to build formulas"),
+        ("proof-2", "bytes of LRAT"),
+        ("proof-2", "literals learnt in one refutation"),
+        ("proof-2-lemma", "steps to check lemmas"),
+    ],
+)
+def test_a_proof_past_a_limit_is_refused(name, limit, monkeypatch):
+    monkeypatch.setitem(LIMITS, limit, 5)
+    ran = run("check", SAMPLE.with_name(f"{name}.json"))
+    assert (ran.code, ran.out) == (2, "")
+    assert f"past the limit of 5 {limit}" in " ".join(ran.err.split())
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("\nwins:", "\nhandicaps: {}\nwins:"),
+        ("    notation: pass", "    notation: pass\n    twice: true"),
+        ("queen[player] in hive\n", "queen[player] in mirror(hive)\n"),
+        ("effects: moved[mover] = True", "effects: del moved"),
+    ],
+)
+def test_the_trusted_part_fails_a_construct_that_it_does_not_know(proof, old, new):
+    assert old in proof["spec"]["text"]
+    text = proof["spec"]["text"].replace(old, new)
+    with pytest.raises(FlawError, match=r"know|not a field"), as_flaws():
+        Setting(proof | {"spec": {"text": text, "sha256": hashlib.sha256(text.encode()).hexdigest()}})
+
+
+def test_the_trusted_part_loads_only_what_the_manual_names():
+    script = "import sys, hive_model.proof.trusted.verdict; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    files = [ROOT / "model" / f"{name.replace('.', '/')}.py" for name in loaded.stdout.split()]
+    names = {file.name for file in files if file.exists()}
+    manual = (
+        (ROOT / "docs" / "proofs.md").read_text().partition("## What is trusted")[2].partition("\n## ")[0]
+    )
+    assert "replay.py" in names
+    assert [name for name in names if name not in manual] == []
