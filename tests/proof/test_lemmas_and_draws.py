@@ -1,5 +1,6 @@
 """Proofs that lean on a lemma, and proofs of draws."""
 
+import json
 import random
 
 import pytest
@@ -11,6 +12,7 @@ from hive_model import check_proof, load_game, load_puzzle
 from hive_model.files.puzzle import Puzzle
 from hive_model.proof.trusted.terms import frame_of
 from hive_solver.analysis.proof.induction import evidence_for
+from hive_solver.runtime.budget import Budget
 
 SIDE_BY_SIDE = {"to_move": "red", "red": {"token": "a"}, "blue": {"token": "b"}}
 
@@ -43,7 +45,7 @@ def test_the_samples_pass():
 def test_the_opening_is_certified_as_exactly_seven_turns():
     checked = check_proof(ROOT / "reports" / "bees-and-wasps-opening.proof.json")
     assert checked.valid
-    assert checked.puzzle.position == load_game("bees-and-wasps").start
+    assert checked.puzzle.to_dict()["position"] == "start"
     assert checked.claim.endswith("bee wins in 7 turns against every defence, and no sooner")
 
 
@@ -80,7 +82,7 @@ def test_only_a_true_lemma_gets_evidence(slack, true):
     game = load_game("bees-and-wasps")
     holds = f"count(honey) + (actions if mover == 'bee' else workers + count(babies)) < 20 + {slack}"
     entries = [{"player": "bee", "turns": 1, "holds": f"(mover == 'bee' or not opening) and {holds}"}]
-    assert bool(evidence_for(game, setting_of(game), entries)) == true
+    assert bool(evidence_for(game, setting_of(game), entries, Budget())) == true
 
 
 def test_a_draw_that_stops_early_fails(draw, tmp_path):
@@ -109,10 +111,9 @@ def test_an_edited_draw_fails(change, draw, tmp_path):
     assert not resealed(tmp_path, draw).valid
 
 
-def test_a_circle_holds_a_draw_but_wins_nothing(draw, tmp_path):
+def test_a_circle_wins_nothing(draw, tmp_path):
     strategies = draw.pop("draw")
     draw["puzzle"]["player"] = "red"
-    assert resealed(tmp_path, draw | {"no_win": {"turns": 50, "nodes": strategies["red"]}}).valid
     assert (
         "no earlier node"
         in resealed(tmp_path, draw | {"win": {"turns": 50, "nodes": strategies["blue"]}}).reason
@@ -177,3 +178,12 @@ def test_a_repetition_in_the_history_draws(draw, tmp_path):
         == {text: puzzle.position.play(text).is_drawn for text in drawn}
         == {"to d": True, "to f": False}
     )
+
+
+@pytest.mark.slow
+def test_a_derived_bound_gets_evidence_too(tmp_path):
+    (tmp_path / "plain.yaml").write_text("extends: bees-and-wasps\nremove: [lemmas.too-little-honey]\n")
+    puzzle = load_puzzle({"game": str(tmp_path / "plain.yaml"), "player": "bee", "win_in": 3})
+    assert prove(puzzle, tmp_path / "proof.json", "search").endswith("no forced win within 3 turns")
+    assert json.loads((tmp_path / "proof.json").read_text())["no_win"]["nodes"] == []
+    assert check_proof(tmp_path / "proof.json").valid

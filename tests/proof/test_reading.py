@@ -14,7 +14,6 @@ from hive_model import load_game
 from hive_model.files.game import Position
 from hive_model.files.specs import shipped_games
 from hive_model.proof.trusted.encoding import Encoding, Place, Sites, at_least
-from hive_model.proof.trusted.flaws import Meter
 from hive_model.proof.trusted.play import state_of
 from hive_model.proof.trusted.terms import frame_of
 
@@ -80,7 +79,7 @@ def test_random_expressions_mean_the_same_to_the_interpreter_and_as_circuits(see
 
 def compare_circuits(terms, state, rng):
     """Every input is unknown to the encoding, and is then pinned to its value."""
-    encoding, pins, frame = Encoding(Meter("steps to build formulas")), [], frame_of(state)
+    encoding, pins, frame = Encoding(), [], frame_of(state)
     circuit = encoding.circuit
 
     def unknown(truth):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import permutations
 
 import pytest
 from command_line import ROOT, saved, spawn
@@ -14,19 +15,20 @@ SLIPS = {
         "search",
         "core/rewrite.py",
         "found = inter(*sets)",
-        "found = diff(inter(*sets), build.sites(2))",
+        "found = diff(inter(*sets), build.sites(4))",
     ),
     "lowering": (
         "z3",
         "sat/lowering.py",
-        "return [evaluate(rule.holds) for",
-        "return [FALSE if move.kind == 0 else evaluate(rule.holds) for",
+        "self(args[0]), expr.value[1])",
+        "self(args[0]), expr.value[1] + 1)",
     ),
     "search": ("search", "kernels/search.py", "if turns == 0 or is_out(", "if turns <= 1 or is_out("),
 }
 # The writer notices many a contradiction itself. Here it does not, so that `check` has to.
 CARELESS_WRITER = ("proof/job.py", "if question.is_won != self.winning:", "if False:")
-STONES = [(["a1", "c1"], []), (["a1"], ["a2", "b2"]), (["a1"], ["c2"]), ([], ["a2"]), (["c1"], ["b2", "c2"])]
+SITES = ["a1", "a2", "b1", "b2", "c1", "c2"]
+STONES = [([red], [blue]) for red, blue in permutations(SITES, 2)]
 
 
 @pytest.mark.parametrize("slip", SLIPS)

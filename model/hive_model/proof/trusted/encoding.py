@@ -73,8 +73,8 @@ def _trimmed(pairs: Iterable[tuple[int, int]]) -> Unary:
 
 
 class Encoding:
-    def __init__(self, work: Meter) -> None:
-        self.circuit, self._work = Circuit(), work
+    def __init__(self, work: Meter | None = None) -> None:
+        self.circuit, self._work = Circuit(), Meter("steps to build one formula", work)
 
     def value(self, term: Term, at: Place, chosen: dict[int, Sites]) -> Any:
         if term.op == "var":

@@ -10,11 +10,14 @@ LIMITS = {
     "lists and mappings": 3_000_000,
     "values": 12_000_000,
     "moves to replay": 12_000_000,
+    "values waiting to be replayed": 30_000_000,
     "steps to read the spec": 1_000_000,
     "steps to build formulas": 60_000_000,
-    "gates in one formula": 1_500_000,
+    "steps to build one formula": 8_000_000,
+    "gates in one formula": 1_000_000,
     "bytes of LRAT": 400_000_000,
-    "literals learnt in one refutation": 15_000_000,
+    "literals learnt in one refutation": 10_000_000,
+    "literals visited in refutations": 600_000_000,
     "steps to check lemmas": 20_000_000,
 }
 
@@ -28,13 +31,17 @@ class TooLargeError(InputError):
 
 
 class Meter:
-    def __init__(self, what: str) -> None:
-        self.what, self.left = what, LIMITS[what]
+    """What is spent here is spent on the `whole` too."""
+
+    def __init__(self, what: str, whole: Meter | None = None) -> None:
+        self._what, self._whole, self._left = what, whole, LIMITS[what]
 
     def spend(self, amount: int = 1) -> None:
-        self.left -= amount
-        if self.left < 0:
-            raise TooLargeError(f"the proof is past the limit of {LIMITS[self.what]:,} {self.what}")
+        self._left -= amount
+        if self._left < 0:
+            raise TooLargeError(f"the proof is past the limit of {LIMITS[self._what]:,} {self._what}")
+        if self._whole:
+            self._whole.spend(amount)
 
 
 def need(condition: object, flaw: str) -> None:

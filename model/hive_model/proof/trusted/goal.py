@@ -46,5 +46,5 @@ class Goal:
 
     def _hopeless(self, turns: float) -> Term:
         """A lemma gives the strategy what it needs."""
-        cover = (m.holds for m in self._lemmas if m.player == self.attacker and m.turns >= turns)
+        cover = (m.holds for m in self._lemmas if m.player in self._side and m.turns >= turns)
         return FALSE if self.winning else join("or", cover)

@@ -22,32 +22,35 @@ def unpacked(packed: str, size: Meter) -> Iterator[bytes]:
         yield from lines
 
 
-def check_refutation(formula: list[list[int]], steps: Iterable[bytes]) -> None:
+def check_refutation(formula: list[list[int]], steps: Iterable[bytes], work: Meter) -> None:
     """Clauses are numbered from 1. A step is a new number, a clause, 0, the clauses that imply it, and 0."""
     clauses, room = dict(enumerate(formula, 1)), Meter("literals learnt in one refutation")
     for step in steps:
         number, *rest = map(int, step.split())
-        end = rest.index(0)
-        room.spend(end + 8)
-        clause = rest[:end]
-        false = set(clause)
-        for hint in rest[end + 1 : -1]:
-            unit = 0
-            for literal in clauses.get(hint) or _missing(number):
-                if literal not in false:
-                    if unit:
-                        raise FlawError(f"step {number} of the refutation does not follow")
-                    unit = literal
-            if not unit:
-                break
-            false.add(-unit)
-        else:
-            raise FlawError(f"step {number} of the refutation does not follow")
+        clause = rest[: rest.index(0)]
+        try:
+            hints = [clauses[hint] for hint in rest[len(clause) + 1 : -1]]
+        except KeyError:
+            raise FlawError(f"step {number} of the refutation names a clause that is not there") from None
+        room.spend(len(clause) + 8)
+        work.spend(sum(map(len, hints)))
+        need(_conflicts(set(clause), hints), f"step {number} of the refutation does not follow")
         if not clause:
             return
         clauses[number] = clause
     raise FlawError("the refutation stops before it reaches a contradiction")
 
 
-def _missing(number: int) -> list[int]:
-    raise FlawError(f"step {number} of the refutation names a clause that is not there")
+def _conflicts(false: set[int], hints: list[list[int]]) -> bool:
+    """With these literals false, each hint forces one more to be true, until one has none left."""
+    for hint in hints:
+        unit = 0
+        for literal in hint:
+            if literal not in false:
+                if unit:
+                    return False
+                unit = literal
+        if not unit:
+            return True
+        false.add(-unit)
+    return False

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from hive_model.core.errors import quoted
-from hive_model.proof.trusted.flaws import FlawError, Meter, field, need
+from hive_model.proof.trusted.flaws import LIMITS, FlawError, Meter, field, need
 from hive_model.proof.trusted.goal import Goal
 from hive_model.proof.trusted.lrat import check_refutation, unpacked
 from hive_model.proof.trusted.play import state_of
@@ -15,7 +15,7 @@ from hive_model.proof.trusted.wide import REPLIES, formula
 
 ANY_OTHER = "*"
 
-_MOST_VALUES_REMEMBERED = 40_000_000
+_WAITING = "values waiting to be replayed"
 
 Onward = tuple[Any, Frame, float, Any]
 """A reference to a node, the position there, the attacker's turns left, and the moves that led on."""
@@ -29,12 +29,16 @@ class Replay:
     def __init__(self, version: int, start: State, witness: Witness | None) -> None:
         self._version, self._start, self._witness = version, start, witness
         self._moves, self._lrat = Meter("moves to replay"), Meter("bytes of LRAT")
-        self._building = Meter("steps to build formulas")
+        self._building, self._visits = (
+            Meter("steps to build formulas"),
+            Meter("literals visited in refutations"),
+        )
 
     def follow(self, goal: Goal, turns: float, nodes: list[Any]) -> None:
         """Play starts at the last node. Only a defence may go round in a circle, since that wins nothing."""
         circles = self._version > 1 and not goal.winning
-        seen, most = set[tuple[int, float, State]](), _MOST_VALUES_REMEMBERED // (len(self._start) + 16)
+        size = len(self._start) + 24
+        seen, most = set[tuple[int, float, State]](), LIMITS[_WAITING] // size
         stack: list[Any] = [(len(nodes) - 1, self._start, turns, None)]
         while stack:
             index, state, turns, line = stack.pop()
@@ -55,10 +59,10 @@ class Replay:
                         stack.append((reference, key[2], left, (line, moves)))
             except FlawError as flaw:
                 raise FlawError(f"{_after((line, moves))}: {flaw}") from None
-            if len(seen) > most:
+            if len(seen) > most:  # forgetting costs time, and caps the memory
                 seen.clear()
             if len(stack) > most:
-                self._moves.spend(self._moves.left + 1)
+                Meter(_WAITING).spend(len(stack) * size)
 
     def _stop(self, goal: Goal, f: Frame, turns: float) -> None:
         if not (turns <= 0 or goal.over.run(f) or goal.hopeless(turns).run(f)):
@@ -85,7 +89,7 @@ class Replay:
         if REPLIES in node and self._version > 1:
             clauses = formula(goal, state_of(f), turns, node[REPLIES], self._building)
             self._building.spend(len(clauses))
-            check_refutation(clauses, unpacked(field(node, "lrat", str), self._lrat))
+            check_refutation(clauses, unpacked(field(node, "lrat", str), self._lrat), self._visits)
             if self._witness:
                 self._witness(clauses, unpacked(node["lrat"], Meter("bytes of LRAT")))
             return []

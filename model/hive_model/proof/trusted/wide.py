@@ -38,7 +38,7 @@ class Turn(NamedTuple):
 
 
 class Escape(Encoding):
-    def __init__(self, goal: Goal, state: State, work: Meter) -> None:
+    def __init__(self, goal: Goal, state: State, work: Meter | None = None) -> None:
         super().__init__(work)
         self._goal, self._rules = goal, goal.play.rules
         sorts = ["int", "bool", *(variable.term.sort for variable in self._rules.variables)]
@@ -172,7 +172,7 @@ class Escape(Encoding):
             values[variable.value] = self.choice(test, self.value(term, at, sites), values[variable.value])
 
 
-def formula(goal: Goal, state: State, turns: float, tree: Any, work: Meter) -> list[list[int]]:
+def formula(goal: Goal, state: State, turns: float, tree: Any, work: Meter | None = None) -> list[list[int]]:
     """Clauses that have a model if the tree of replies can fail."""
     escape = Escape(goal, state, work)
     return escape.circuit.formula(escape.escapes(tree, escape.start, turns))

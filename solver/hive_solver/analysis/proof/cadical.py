@@ -11,7 +11,7 @@ import pysolvers
 from pysat.solvers import Cadical195
 
 from hive_model.proof.trusted.circuit import YES, Circuit
-from hive_model.proof.trusted.flaws import LIMITS
+from hive_model.proof.trusted.flaws import LIMITS, Meter
 from hive_solver.runtime.budget import Budget, LimitError
 
 _CONFLICTS_AT_A_TIME = 5_000
@@ -97,6 +97,8 @@ def _needed(steps: list[bytes], budget: Budget) -> list[bytes]:
 
 def _packed(steps: list[bytes]) -> str:
     text = b"\n".join([*steps, b""])
-    if len(text) > LIMITS["bytes of LRAT"]:
-        raise LimitError("a refutation is too long for a proof")
+    Meter("bytes of LRAT").spend(len(text))
+    Meter("literals learnt in one refutation").spend(
+        sum(s.partition(b" 0 ")[0].count(b" ") + 8 for s in steps)
+    )
     return base64.b64encode(zlib.compress(text, 4)).decode()

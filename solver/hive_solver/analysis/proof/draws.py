@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
@@ -19,17 +20,25 @@ from hive_solver.analysis.session import Session
 from hive_solver.engines.tables.material import ending_of
 from hive_solver.runtime.budget import Budget, LimitError
 
+_DRAWN = 1_000
+"""More than the turns of any win in a table."""
 _FIRST_NODES, _MOST_NODES = 100_000, 6_400_000
 
 
 def holding_strategy(
     position: Position, player: str, session: Session, most: int, budget: Budget
 ) -> list[Any]:
-    """One node for each position that the player can bring about. The others steer back to known ones."""
+    """One node for each position that the player can bring about.
+
+    The others keep those few: they go back to a known position, or else win as fast as they can, or else
+    take up the formation of their own pieces that they have used most.
+    """
     root, written = position.ask(player, limits.TURNS), cache(position.game.rules.notation)
-    interpreter, holds = root.interpreter, _judge(position, session, budget)
+    interpreter, danger = root.interpreter, _judge(position, session, budget)
     numbers: dict[State, int] = {}
     waiting: list[Question] = []
+    rules, used = interpreter.rules, Counter[State]()
+    theirs = [index for index, v in enumerate(rules.variables) if v.owner not in rules.sides[root.attacker]]
 
     def onward(question: Question) -> dict[Move, Question]:
         moves = interpreter.legal_moves(question.state)
@@ -45,11 +54,8 @@ def holding_strategy(
             waiting.append(question)
         return numbers[question.state]
 
-    def novelty(question: Question) -> int:
-        """About how many positions a move to this one adds to the strategy."""
-        if question.is_over or question.state in numbers:
-            return -1
-        return sum(after.state not in numbers and not after.is_over for after in onward(question).values())
+    def formation(question: Question) -> State:
+        return tuple(question.state[index] for index in theirs)
 
     number(root)
     nodes: list[Any] = []
@@ -65,11 +71,17 @@ def holding_strategy(
                     cause = f"two moves are written {written(move)}, and a proof cannot tell them apart"
                     raise InputError(cause, None, "give one of them another notation")
         else:
-            known = [m for m, q in options.items() if not q.is_won and (q.is_over or q.state in numbers)]
-            safe = known[:1] or [move for move, after in options.items() if holds(after)]
-            if not safe:
-                raise ContradictionError(f"no move holds the draw against {player}")
-            move = min(safe, key=lambda move: novelty(options[move]))
+            move = next(
+                (m for m, q in options.items() if (q.state in numbers or q.is_over) and not q.is_won), None
+            )
+            if move is None:
+                move = min(
+                    options,
+                    key=lambda m: (danger(options[m]), -used[formation(options[m])], options[m].state),
+                )
+                if danger(options[move]) == math.inf:
+                    raise ContradictionError(f"no move holds the draw against {player}")
+                used[formation(options[move])] += 1
             node = [written(move), number(options[move])]
         nodes.append((numbers[question.state], node))
         moves += len(options) if question.attacking else 1
@@ -87,8 +99,8 @@ def _renumbered(node: Any, last: int) -> Any:
     return {text: answer for text, answer in answers.items() if answer != usual} | {ANY_OTHER: usual}
 
 
-def _judge(position: Position, session: Session, budget: Budget) -> Callable[[Question], bool]:
-    """Tells whether the attacker never wins: from a table if one settles the position, or else by search."""
+def _judge(position: Position, session: Session, budget: Budget) -> Callable[[Question], float]:
+    """Rates a position by table or by search: infinite if the attacker wins, least if soonest beaten."""
     table, nodes = None, _FIRST_NODES
     with contextlib.suppress(LimitError):
         if ending_of(position):
@@ -96,12 +108,12 @@ def _judge(position: Position, session: Session, budget: Budget) -> Callable[[Qu
         while not (table and table.probe(position.state)) and nodes <= _MOST_NODES:
             table, nodes = session.tables.onward(position, nodes, budget), 4 * nodes
 
-    def holds(question: Question) -> bool:
+    def danger(question: Question) -> float:
         if question.is_over:
-            return not question.is_won
+            return math.inf if question.is_won else 0
         result, rules = table and table.probe(question.state), question.interpreter.rules
         if result and (result.winner is None or not rules.shares_wins):
-            return result.winner not in rules.sides[question.attacker]
-        return not session.wins(question, budget)
+            return math.inf if result.winner in rules.sides[question.attacker] else result.win_in or _DRAWN
+        return math.inf if session.wins(question, budget) else _DRAWN
 
-    return holds
+    return danger

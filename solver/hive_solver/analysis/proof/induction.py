@@ -22,8 +22,8 @@ from hive_model.proof.trusted.lemmas import (
     splits,
 )
 from hive_model.proof.trusted.terms import Term, frame_of
-from hive_model.spec.lemmas import stated_lemmas
 from hive_solver.runtime import cache
+from hive_solver.runtime.budget import Budget
 
 Evidence = dict[str, list[dict[str, Any]]]
 Case = tuple[tuple[Term, bool], ...]
@@ -36,22 +36,7 @@ class _OpenCaseError(Exception):
     pass
 
 
-def candidates(game: Game, player: str, turns: int) -> list[dict[str, Any]]:
-    """The spec's lemmas about the player, up to the first that covers so many turns."""
-    entries = game.spec.section("lemmas").entries()
-    own = [m for m in stated_lemmas(game.spec, game.language) if game.players[m.player] == player]
-    most = min((lemma.turns for lemma in own if lemma.turns >= turns), default=turns)
-    texts = {
-        name: node.fields(["about", "by", "when", "turns", "no_win_if"]) for name, node in entries.items()
-    }
-    return [
-        {"player": player, "turns": lemma.turns, "holds": texts[lemma.name]["no_win_if"].text()}
-        for lemma in own
-        if lemma.turns <= most
-    ]
-
-
-def evidence_for(game: Game, setting: Setting, entries: list[dict[str, Any]]) -> Evidence:
+def evidence_for(game: Game, setting: Setting, entries: list[dict[str, Any]], budget: Budget) -> Evidence:
     """The lemmas that can be proved, with the counts that never fall below 0, which they may need."""
     rules = setting.rules
     counts = (
@@ -64,7 +49,7 @@ def evidence_for(game: Game, setting: Setting, entries: list[dict[str, Any]]) ->
     name = cache.entry_name("induction", game.rules.fingerprint, floors, entries)
     if (stored := cache.load(name)) is not None:
         return dict(json.loads(bytes(stored)))
-    prover = _Prover(setting)
+    prover = _Prover(setting, budget)
     invariants = prover.standing(floors, [rules.about(0, floor["holds"]) for floor in floors], None)
     given = [rules.about(0, floor["holds"]) for floor in invariants]
     lemmas = prover.standing(entries, [read_lemma(rules, entry) for entry in entries], given)
@@ -74,8 +59,8 @@ def evidence_for(game: Game, setting: Setting, entries: list[dict[str, Any]]) ->
 
 
 class _Prover:
-    def __init__(self, setting: Setting) -> None:
-        self._play, self._splits = setting.play, 0
+    def __init__(self, setting: Setting, budget: Budget) -> None:
+        self._play, self._budget, self._splits = setting.play, budget, 0
         self._solved: dict[frozenset[tuple[Term, bool]], dict[Any, int] | None] = {}
 
     def standing(
@@ -116,6 +101,7 @@ class _Prover:
     def _cases(self, formula: Term, case: Case) -> Any:
         if formula is FALSE:
             return None
+        self._budget.check()
         tests = splits(formula)
         forced = _forced(formula, True)
         index = next((i for i, test in enumerate(tests) if test in forced), None)

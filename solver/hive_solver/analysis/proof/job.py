@@ -15,7 +15,8 @@ from hive_model.proof.trusted.claims import Setting
 from hive_model.proof.trusted.goal import Goal
 from hive_model.proof.trusted.lemmas import read_lemma
 from hive_model.proof.trusted.terms import Frame, frame_of
-from hive_solver.analysis.proof.induction import Evidence, candidates, evidence_for
+from hive_solver.analysis.proof.induction import Evidence, evidence_for
+from hive_solver.analysis.proof.stating import candidates
 from hive_solver.analysis.session import Session
 from hive_solver.runtime.budget import Budget, LimitError
 
@@ -37,6 +38,7 @@ class Job:
         setting: Setting,
         session: Session,
         turns: int,
+        budget: Budget,
         winning: bool,
         hurry: bool = False,
     ) -> None:
@@ -45,6 +47,7 @@ class Job:
         self.root = puzzle.position.ask(puzzle.player, turns)
         self._candidates = [] if winning else candidates(puzzle.game, puzzle.player, turns)
         self._hoped = self._goal(self._candidates)
+        self._budget = budget
         self._evidence: Evidence = {}
         self._killers: list[Turn] = []
 
@@ -56,7 +59,7 @@ class Job:
     def goal(self) -> Goal:
         """With those of the lemmas that have evidence, which is looked for on first use."""
         if self._candidates:
-            self._evidence = evidence_for(self.puzzle.game, self.setting, self._candidates)
+            self._evidence = evidence_for(self.puzzle.game, self.setting, self._candidates, self._budget)
         return self._goal(self._evidence.get("lemmas", []))
 
     def evidence(self) -> Evidence:

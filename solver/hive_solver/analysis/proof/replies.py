@@ -12,7 +12,6 @@ from hive_model.core import limits
 from hive_model.core.question import Question
 from hive_model.core.rules import MOVER, Move
 from hive_model.proof.trusted.encoding import Place
-from hive_model.proof.trusted.flaws import Meter
 from hive_model.proof.trusted.paths import members
 from hive_model.proof.trusted.play import state_of
 from hive_model.proof.trusted.wide import REPLIES, Escape, Slot, Turn, formula
@@ -23,12 +22,11 @@ from hive_solver.runtime.budget import Budget, LimitError
 
 Node = dict[str, Any]
 _SPARES = 5
-_WORK = "steps to build formulas"
 
 
 def wide_node(job: Job, question: Question, budget: Budget) -> Node:
     tree = _Growth(job, question, budget).tree()
-    clauses = formula(job.goal, state_of(job.frame(question)), question.turns, tree, Meter(_WORK))
+    clauses = formula(job.goal, state_of(job.frame(question)), question.turns, tree)
     return {REPLIES: tree, "lrat": refutation(clauses, budget)}
 
 
@@ -36,7 +34,7 @@ class _Growth(Escape):
     """The checker's encoding, with each node's turn kept from one round to the next."""
 
     def __init__(self, job: Job, question: Question, budget: Budget) -> None:
-        super().__init__(job.goal, state_of(job.frame(question)), Meter(_WORK))
+        super().__init__(job.goal, state_of(job.frame(question)))
         self._job, self._question, self._budget = job, question, budget
         self._game = job.puzzle.game
         self._turns: dict[int, tuple[Place, Turn]] = {}

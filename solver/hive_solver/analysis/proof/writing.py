@@ -45,7 +45,7 @@ def write_proof(
         raise LimitError("the puzzle is not settled, so there is nothing to prove")
     proof, setting = _heading(puzzle)
     if solution.win_in is not None:
-        job = Job(puzzle, setting, session, solution.win_in, winning=True, hurry=solution.least)
+        job = Job(puzzle, setting, session, solution.win_in, budget, winning=True, hurry=solution.least)
         proof["win"] = _strategy(job, MOST_MOVES, budget)[0]
     if solution.win_in != 0:
         proof |= _no_win(puzzle, setting, solution, session, budget)
@@ -124,7 +124,7 @@ def _no_win(
 
     def prove(turns: int, share: Budget) -> int:
         nonlocal found
-        job = Job(puzzle, setting, session, turns, winning=False)
+        job = Job(puzzle, setting, session, turns, share, winning=False)
         part, moves = _strategy(job, most, share)
         found = {"no_win": part, **job.evidence()}
         return max(moves, 1)
