@@ -61,7 +61,7 @@ class Kind(NamedTuple):
 
 
 def sections_of(spec: Node) -> dict[str, Node]:
-    spec.refuse_later_format(1, "spec")
+    spec.refuse_later_format(2, "spec")
     sections = spec.fields([*RULE_SECTIONS, *_IDLE_SECTIONS], what="a section that the checker knows")
     return dict.fromkeys(RULE_SECTIONS, NOTHING) | sections
 

@@ -71,10 +71,10 @@ def holding_strategy(
                     cause = f"two moves are written {written(move)}, and a proof cannot tell them apart"
                     raise InputError(cause, None, "give one of them another notation")
         else:
-            move = next(
-                (m for m, q in options.items() if (q.state in numbers or q.is_over) and not q.is_won), None
-            )
-            if move is None:
+            known = [m for m, q in options.items() if (q.state in numbers or q.is_over) and not q.is_won]
+            if known:
+                move = known[0]
+            else:
                 move = min(
                     options,
                     key=lambda m: (danger(options[m]), -used[formation(options[m])], options[m].state),
