@@ -1,5 +1,5 @@
 # Bees and Wasps (Nik Newark). The rulebook gives no board; a hexagon of 61 cells is our choice.
-format: 1
+format: 2
 name: bees-and-wasps
 title: Bees and Wasps
 
@@ -448,3 +448,53 @@ themes:
   zugzwang:
     about: nothing is threatened, but every turn of the defender's loses
     holds: threats == 0
+
+# What the booklet and the board tell a new player. It changes no rule; see docs/spec-language.md.
+teaching:
+  goal: >-
+    The Bees win with {options.bee_goal} honey cells in one connected group.
+    The Wasps win by stealing {options.wasp_goal} honey.
+  things:
+    honey: what both sides want
+    propolis: a wall that stays for good
+    eggs: brood that has had one jelly
+    larvae: brood that has had two
+    babies: brood that has had three, and will be workers
+    wasps: each acts once a turn
+  rules:
+    bee-turn: >-
+      The Bees have one action for each worker ({options.opening_actions} in the first turn): put honey, or propolis
+      from their stock, on an empty cell, or put jelly on an empty cell or on brood. Then they play “end”.
+    hatching: >-
+      A baby becomes a worker, and adds one propolis to the stock, when the Wasps' turn ends or when it gets
+      jelly, unless it is walled in by propolis.
+    rim: {when: not options.edge_encases, text: A baby on the edge of the hive is never walled in.}
+    feeding: {when: options.feeding == "once", text: A cell gets at most one jelly a turn.}
+    newborn: {when: options.newborn == "at-once", text: A worker raised by jelly adds an action to this turn.}
+    wasp-turn: >-
+      Each wasp may act once, and then the Wasps play “end”. A wasp slides in a straight line over empty
+      cells, or flies from the edge to any empty cell on the edge.
+    enter-at-edge: {when: options.entry == "edge", text: A wasp from outside enters on an empty cell on the edge.}
+    enter-anywhere: {when: options.entry == "anywhere", text: A wasp from outside enters on any empty cell.}
+    raid: A wasp beside honey may raid. It takes that whole straight row of honey, and stops on its last cell.
+    sip-one: {when: options.sip == "one", text: A wasp that slides on to honey takes that one cell and stops there.}
+    sip-row: {when: options.sip == "row", text: "A wasp that slides on to honey takes the whole row, as in a raid."}
+    greed: {when: options.greed == "compulsory", text: A wasp beside honey must raid.}
+    eat: A wasp may move on to neighbouring brood, and eats it.
+    eat-far: {when: options.brood_reach == "slide", text: It may also slide on to brood.}
+    recruit: >-
+      Each honey is 1 food, and an egg, a larva or a baby is 1, 2 or 3. After their wasps have acted, the Wasps
+      may “recruit”: 3 food buy a new wasp, which waits outside.
+    brood-counts: {when: options.brood_counts, text: Food from brood counts as stolen too.}
+    spent: {when: options.spent_honey == "lost", text: Honey that is paid for a recruit no longer counts as stolen.}
+  actions_left: actions if mover == "bee" else 0 if recruited else count(wasps - acted) + wasps_outside
+  synonyms: {workers: bees}
+  practice:
+    title: Join the honey
+    position:
+      to_move: bee
+      honey: b2 b3 b4 c2 c3 c4 c5 d3 d4 f6 f7 g5 g6 g7 g8 h6 h7 h8 i8
+      wasps: e1
+      workers: 2
+      propolis_left: 2
+    win_in: 1

@@ -1,6 +1,6 @@
 # Queen Bee (Keith Budden, 1980). The rulebook shows one corner of the board; the rest is
 # reconstructed from Kendo (1989), which is the same design.
-format: 1
+format: 2
 name: queen-bee
 title: Queen Bee
 
@@ -290,3 +290,27 @@ themes:
     about: the game is won away from the hive
     in: finish
     holds: not after(queen[player]) & hive
+
+# What the booklet and the board tell a new player. It changes no rule; see docs/spec-language.md.
+teaching:
+  goal: Win by moving your queen to the hive, in the middle, or by capturing the last rival queen.
+  things:
+    queen: goes exactly 1 step
+    workers: each goes exactly 2 steps
+    warriors: each goes exactly 3 steps
+  rules:
+    turn: In your turn, move one of your bees along the lines.
+    path: A bee may turn corners, but it never jumps over another bee and never visits a point twice.
+    capture: End on a rival's bee to capture it. Nobody captures on their first move of the game.
+    hive-closed: {when: options.hive == "queens-only", text: Only a queen may enter or cross the hive.}
+    hive-through: {when: options.hive == "through", text: "Any bee may cross the hive, but only a queen may stop there."}
+    hive-open: {when: options.hive == "open", text: Any bee may cross the hive or stop there.}
+    out:
+      when: count(players) > 2
+      text: A player whose queen is captured is out. Their bees stay, still block, and can be captured.
+    pass: {when: options.stuck == "pass", text: "You must move if you can, and otherwise you pass."}
+    stuck: {when: options.stuck == "out", text: A player who cannot move is out.}
+  practice:
+    title: Capture the queen
+    position: {to_move: west, west: {queen: a6, workers: [c9]}, east: {queen: d8, warriors: [f5]}}
+    win_in: 1

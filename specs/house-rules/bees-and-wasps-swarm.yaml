@@ -8,3 +8,7 @@ options:
 
 wins:
   swarm: {by: bee, holds: workers >= options.swarm}
+
+teaching:
+  rules:
+    swarm: The Bees also win as soon as they have {options.swarm} workers.

@@ -21,3 +21,7 @@ moves:
 wins:
   last-one-left:
     holds: all(out[p] for p in opponents(player))
+
+teaching:
+  rules:
+    partners: Partners sit opposite each other, never capture each other's bees, and win together.

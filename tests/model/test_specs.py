@@ -52,7 +52,7 @@ QUEEN_BEE = load_game("queen-bee").spec.text
         ("{mover}'s bees", "{muver}'s bees", "muver", "did you mean 'mover'"),
         ("notation: pass", 'notation: "{a}-{b}"', '"{a}', "written alike"),
         ("players: >", "player_list: >", "player_list", "did you mean 'players'"),
-        ("format: 1", "format: 3", "3", "upgrade"),
+        ("format: 2", "format: 3", "3", "upgrade"),
     ],
 )
 def test_a_slip_is_placed(old, new, at, message):

@@ -161,7 +161,7 @@ def test_a_missing_file_and_a_later_format_are_bad_input(tmp_path, proof):
 
 @pytest.mark.parametrize(
     ("old", "new", "differs"),
-    [("format: 1", "format: 1  # a remark", False), ("default: pass", "default: out", True)],
+    [("format: 2", "format: 2  # a remark", False), ("default: pass", "default: out", True)],
 )
 def test_the_claim_says_when_the_rules_are_not_the_shipped_ones(tmp_path, old, new, differs):
     spec = tmp_path / "house.yaml"

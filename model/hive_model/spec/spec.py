@@ -14,7 +14,7 @@ from hive_model.spec.options import Option
 FORMAT = 2
 RULE_SECTIONS = ["options", "board", "players", "teams", "regions", "state", "turn_state", "definitions"]
 RULE_SECTIONS += ["moves", "turns", "wins", "draws", "ties", "position"]
-OTHER_SECTIONS = ["lemmas", "properties", "themes"]
+OTHER_SECTIONS = ["lemmas", "properties", "themes", "teaching"]
 """They say things about the rules and change none; each is read by the command that needs it."""
 
 SHIPPED_FOLDER = Path(hive_specs.__file__).parent

@@ -24,7 +24,7 @@ from hive_model.spec.nodes import Node, match_name
 
 RULE_SECTIONS = ["options", "board", "players", "teams", "regions", "state", "turn_state", "definitions"]
 RULE_SECTIONS += ["moves", "turns", "wins", "draws", "ties", "position"]
-_IDLE_SECTIONS = ["format", "name", "title", "lemmas", "properties", "themes"]
+_IDLE_SECTIONS = ["format", "name", "title", "lemmas", "properties", "themes", "teaching"]
 _SORTS = {"sites": "set", "site": "set", "count": "int", "flag": "bool"}
 _TIES: dict[str, Any] = {"first": operator.lt, "shared": lambda _, __: False, "draw": operator.ne}
 """Whether a win for one side, named by its first player, takes the win from another."""
