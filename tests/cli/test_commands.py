@@ -90,7 +90,7 @@ class TestOnEveryEngine:
     def test_moves(self, tmp_path, engine):
         case = cases("moves")[1]
         ran = run("moves", saved(tmp_path, case), "--engine", engine, "--json")
-        assert ran.records == [{"id": case["id"], **case["expect"]}]
+        assert ran.records == [{"id": case["id"], **case["expect"], "winners": [], "drawn": False}]
 
     def test_legal_names_the_first_illegal_move_and_its_rule(self, tmp_path, engine):
         ran = run("legal", saved(tmp_path, START), "b6-c4", "f6-f5", "a1-a1", "--engine", engine, "--json")

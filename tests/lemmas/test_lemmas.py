@@ -30,21 +30,21 @@ def test_the_shipped_lemmas_are_proved(options):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
+    ("old", "new", "false"),
     [
-        ("9 * count(honey) + action", "8 * count(honey) + action"),
-        ("      honey |= cell\n", "      honey |= cell | near(cell) & empty\n"),
-        ("(recruited or wasps <= acted)", "(recruited or acted)"),
+        ("9 * count(honey) + action", "8 * count(honey) + action", ["honey"]),
+        ("      honey |= cell\n", "      honey |= cell | near(cell) & empty\n", ["honey", "loot"]),
+        ("(recruited or wasps <= acted)", "(recruited or acted)", ["loot"]),
     ],
 )
-def test_a_false_lemma_is_set_aside_with_one_line(old, new, tmp_path):
+def test_a_false_lemma_is_set_aside_with_one_line(old, new, false, tmp_path):
     assert SPEC.count(old) == 1
     (tmp_path / "house.yaml").write_text(SPEC.replace(old, new))
     ran = run(saved(tmp_path, {"game": "house.yaml", "options": SMALL, "win_in": 1}), "--json")
     assert ran.code in (0, 1)
     assert '"verdict"' in ran.out
-    (line,) = ran.err.splitlines()
-    assert re.search(r"warning: .*house.yaml:\d+.* the lemma too-little-\w+ is set aside .* the move ", line)
+    pattern = r"warning: .*house.yaml:\d+.* the lemma too-little-(\w+) is set aside .* the move "
+    assert [re.search(pattern, line)[1] for line in ran.err.splitlines()] == false
 
 
 def test_a_lemma_that_needs_the_board_itself_is_proved():

@@ -1,18 +1,17 @@
 from __future__ import annotations
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from hive_model.core.errors import InputError
-from hive_model.files.puzzle import Puzzle
 from hive_model.files.writing import write_whole
 from hive_solver.analysis.batch import Settings, solve_all
 from hive_solver.cli import arguments
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
+from hive_solver.cli.proofs import ProofPath, puzzles_to_prove
 from hive_solver.cli.solving import Run
 
 
@@ -25,12 +24,7 @@ def command(
     full_report: Annotated[
         bool, typer.Option("--report", help="The composer's report: cooks, defences, duals and tries.")
     ] = False,
-    proof: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="PATH", help="Write a proof for `check`; for several puzzles, into this folder."
-        ),
-    ] = None,
+    proof: ProofPath = None,
     html: Annotated[Path | None, typer.Option(metavar="PATH", help="Write a page to play it on.")] = None,
     cross_check: Annotated[
         bool, typer.Option("--cross-check", help="Run every engine, and fail if two disagree.")
@@ -45,9 +39,7 @@ def command(
         raise InputError("--report and --html weigh every move, and --plan only some", fix="leave one out")
     for output in (proof, html):
         refuse_overwriting(output, [*files, *filter(None, [plan])])
-    puzzles: Iterable[Puzzle | InputError] = arguments.puzzles_in(files)
-    if proof and not proof.is_dir():
-        puzzles = [arguments.only_puzzle(files, "--proof with a file's name, not a folder's,")]
+    puzzles = puzzles_to_prove(files, proof)
     settings = Settings(engine, timeout, all_keys, plan)
     with Progress("solving") as progress:
         run = Run(progress, settings, full_report, proof, bool(html), cross_check, as_json)
