@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from hive_model.exports import on_first_use
 
 if TYPE_CHECKING:
+    from hive_solver.analysis.analyse import Analysis, analyse
     from hive_solver.analysis.batch import solve as solve_puzzle
     from hive_solver.analysis.outcome import Outcome
     from hive_solver.analysis.outcome import outcome as find_outcome
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from hive_solver.verify.verification import verify_game
 
 _HOMES = {
+    "Analysis": "analysis.analyse:Analysis",
     "Audit": "audit.auditor:Audit",
     "AuditFinding": "audit.auditor:AuditFinding",
     "Difference": "verify.differences:Difference",
@@ -29,6 +31,7 @@ _HOMES = {
     "Outcome": "analysis.outcome:Outcome",
     "Recipe": "compose.recipe:Recipe",
     "Solution": "analysis.solution:Solution",
+    "analyse": "analysis.analyse:analyse",
     "assert_plays": "audit.auditor:assert_plays",
     "audit_engine": "audit.auditor:audit_engine",
     "diff_games": "verify.differences:diff_games",
@@ -42,6 +45,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "Analysis",
     "Audit",
     "AuditFinding",
     "Difference",
@@ -50,6 +54,7 @@ __all__ = [
     "Outcome",
     "Recipe",
     "Solution",
+    "analyse",
     "assert_plays",
     "audit_engine",
     "diff_games",

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from hive_model.core import limits
 from hive_model.core.errors import InputError, Location, nearest, quoted
@@ -17,6 +17,7 @@ from hive_model.files.documents import read_documents
 from hive_model.files.game import Game, Position, game_of
 from hive_model.files.specs import find_spec
 from hive_model.spec.nodes import Node, match_name
+from hive_model.spec.spec import Spec
 
 FORMAT = 1
 FIELDS = [
@@ -80,6 +81,14 @@ class Puzzle:
         return {name: value for name, value in written.items() if value not in (None, [], {})}
 
 
+class Override(NamedTuple):
+    """Rules to be used in place of those that a puzzle names."""
+
+    spec: Spec | None
+    options: Mapping[str, str]
+    """These replace the puzzle's options of the same name."""
+
+
 def as_line(puzzle: Puzzle, file: Path) -> str:
     """The puzzle as a line of JSON for `file`. A spec in the same folder gets a relative path."""
     written, folder = puzzle.to_dict(), file.absolute().parent
@@ -106,31 +115,47 @@ def load_puzzles(path: str | os.PathLike[str]) -> Iterator[Puzzle]:
         yield puzzle
 
 
-def read_puzzles(path: str | os.PathLike[str]) -> Iterator[Puzzle | InputError]:
+def read_puzzles(
+    path: str | os.PathLike[str], override: Override | None = None
+) -> Iterator[Puzzle | InputError]:
     """Every puzzle of a file, or of standard input for `-`. A bad one gives its error in its place."""
     stem, empty = "stdin" if str(path) == "-" else Path(path).stem, True
     for document in read_documents(path):
         for node in [document] if isinstance(document, InputError) else document.items() or [document]:
             empty = False
             try:
-                yield node if isinstance(node, InputError) else parse_puzzle(node, stem, Path(path).parent)
+                yield (
+                    node
+                    if isinstance(node, InputError)
+                    else parse_puzzle(node, stem, Path(path).parent, None, override)
+                )
             except InputError as error:
                 yield error
     if empty:
         yield InputError("the file holds no puzzle", Location(file_name(path)), "begin one with `game: ...`")
 
 
-def parse_puzzle(node: Node, default_id: str, folder: Path = Path(), game: Game | None = None) -> Puzzle:
+def parse_puzzle(
+    node: Node,
+    default_id: str,
+    folder: Path = Path(),
+    game: Game | None = None,
+    override: Override | None = None,
+) -> Puzzle:
     """`game` stands in for the puzzle's own `game` and `options`."""
     node = replace(node, label="the puzzle")
     node.refuse_later_format(FORMAT, "puzzle")
-    fields = node.fields(FIELDS, [] if game else ["game"], "a field of a puzzle")
+    fields = node.fields(
+        FIELDS, [] if game or (override and override.spec) else ["game"], "a field of a puzzle"
+    )
     if "position" in fields and fields["position"].empty:
         raise fields["position"].error(
             "position is empty", "indent its fields under it, or write `position: start`"
         )
     fields = {name: value for name, value in fields.items() if value.value is not None}
-    game = game or _game(fields, folder)
+    game = game or _game(fields, folder, override)
+    if override and "expect" in fields and not _is_own_game(game, fields, folder):
+        del fields["expect"]  # it is about other rules
     setup = game.position(fields["position"]) if "position" in fields else game.start
     moves, position = _play(fields.get("moves", Node(None)), setup)
     return Puzzle(
@@ -152,15 +177,32 @@ def _player(node: Node, game: Game) -> str:
     return game.language.teams.get(name, name)
 
 
-def _game(fields: dict[str, Node], folder: Path) -> Game:
-    named = fields["game"]
+def _game(fields: dict[str, Node], folder: Path, override: Override | None = None) -> Game:
+    spec = override.spec if override and override.spec else _spec(fields["game"], folder)
+    options = fields.get("options", Node(None))
+    if override:
+        own, given = (
+            chosen.fields(spec.options, what="an option of this game")
+            for chosen in (options, Node.of(override.options, Location("--option"), "options"))
+        )
+        options = Node(own | given)
+    return game_of(spec, options)
+
+
+def _spec(named: Node, folder: Path) -> Spec:
     try:
-        spec = find_spec(named.text(), folder)
+        return find_spec(named.text(), folder)
     except InputError as error:
         if error.where and not error.where.line:
             raise named.error(f"game {quoted(named.value)}: {error.cause}", error.fix) from None
         raise error.at(named.where) from None
-    return game_of(spec, fields.get("options"))
+
+
+def _is_own_game(game: Game, fields: dict[str, Node], folder: Path) -> bool:
+    try:
+        return "game" not in fields or _game(fields, folder).rules.fingerprint == game.rules.fingerprint
+    except InputError:
+        return False
 
 
 def typed_moves(node: Node, game: Game) -> Iterator[tuple[str, Node]]:

@@ -10,7 +10,8 @@ from hive_model.core import limits
 from hive_model.core.question import Question
 from hive_model.core.rules import State, Turn
 from hive_model.files.game import Game
-from hive_solver.engines.portfolio import make_engine
+from hive_solver.engines.guide.engine import GuidedEngine
+from hive_solver.engines.portfolio import guided_engine, make_engine
 from hive_solver.engines.protocol import Engine
 from hive_solver.runtime.budget import Budget
 
@@ -46,7 +47,9 @@ class Session:
         forgets: bool = False,
     ) -> None:
         self.game, self.jobs, self.megabytes, self._forgets = game, jobs, megabytes, forgets
-        self.engine = make_engine(engine, game, jobs, megabytes) if isinstance(engine, str) else engine
+        self.engine = (
+            make_engine(engine, game, jobs, megabytes, self.guide) if isinstance(engine, str) else engine
+        )
         self._findings: dict[tuple[State, int], Bounds] = {}
         self._running = Budget()
 
@@ -55,6 +58,10 @@ class Session:
         from hive_solver.engines.tables.table import Tables
 
         return Tables(self.megabytes)
+
+    @cached_property
+    def guide(self) -> GuidedEngine:
+        return guided_engine(self.game, self.jobs, self.megabytes)
 
     def budget(self, seconds: float | None = None) -> Budget:
         """A deadline that `stop` also ends."""

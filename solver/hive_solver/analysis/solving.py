@@ -11,6 +11,7 @@ from hive_model.core.question import Question
 from hive_model.core.rules import Turn
 from hive_model.files.game import Position
 from hive_model.files.puzzle import Puzzle
+from hive_solver.analysis.lines import winning_turns
 from hive_solver.analysis.session import Session
 from hive_solver.analysis.solution import Solution, after_turn, place_of
 from hive_solver.runtime.budget import Budget, LimitError
@@ -57,12 +58,12 @@ def _explain(session: Session, puzzle: Puzzle, solution: Solution, budget: Budge
     """Fill in the keys and the line of a win that is already proved."""
     question, written = puzzle.position.ask(puzzle.player, solution.win_in or 0), puzzle.game.rules.written
     if not question.turns or not question.attacking:
-        solution.line = written(winning_line(session, question, budget))
+        solution.line = written(sum(winning_turns(session, question, budget), ()))
         return
     keys = distinct_keys(session, question, budget)
     first = next(keys)
     solution.keys = [written(first)]
-    solution.line = written(first + winning_line(session, question.after(*first), budget))
+    solution.line = written(sum(winning_turns(session, question.after(*first), budget), first))
     if all_keys:
         try:
             for key in keys:
@@ -93,17 +94,3 @@ def distinct_keys(
         if (place := place_of(Position(session.game, question.after(*turn).state))) not in seen:
             seen.add(place)
             yield turn
-
-
-def winning_line(session: Session, question: Question, budget: Budget) -> Turn:
-    """The moves to the win, for a question that is won in exactly its turns."""
-    line: Turn = ()
-    while not question.is_over:
-        if question.attacking:
-            turn = next(session.good_turns(question, budget))
-        else:  # a longest defence is one that a turn less would not beat
-            longest = next(session.good_turns(question.within(question.turns - 1), budget), None)
-            turn = longest or next(question.interpreter.turns(question.state))[0]
-        line, question = line + turn, question.after(*turn)
-    assert question.is_won, "the engine's line does not win"
-    return line

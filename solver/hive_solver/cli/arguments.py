@@ -13,7 +13,7 @@ import typer
 from hive_model.core.errors import InputError
 
 if TYPE_CHECKING:
-    from hive_model.files.puzzle import Puzzle
+    from hive_model.files.puzzle import Override, Puzzle
 
 SECONDS_FOR_A_PROOF = 60.0
 
@@ -48,6 +48,9 @@ SolveEngine = Annotated[
     typer.Option("--engine", case_sensitive=False, help="What solves the puzzles."),
 ]
 GameName = Annotated[str, typer.Option("--game", metavar="GAME", help="A shipped game, or a spec's path.")]
+OtherGame = Annotated[
+    str | None, typer.Option("--game", metavar="GAME", help="A game or a spec, in place of the file's.")
+]
 GameOptions = Annotated[
     list[str] | None, typer.Option("--option", "-o", metavar="K=V", help="Set one of the game's options.")
 ]
@@ -72,20 +75,27 @@ def pairs(settings: Iterable[str] | None, flag: str = "--option") -> dict[str, s
     return found
 
 
-def puzzles_in(files: Iterable[Path]) -> Iterator[Puzzle | InputError]:
+def override(game: str | None, options: Iterable[str] | None) -> Override | None:
+    from hive_model.files.puzzle import Override
+    from hive_model.files.specs import find_spec
+
+    return Override(find_spec(game) if game else None, pairs(options)) if game or options else None
+
+
+def puzzles_in(files: Iterable[Path], rules: Override | None = None) -> Iterator[Puzzle | InputError]:
     """Every puzzle of every file, in order, with an error in the place of each that cannot be read."""
     from hive_model.files.puzzle import read_puzzles
 
     for file in files:
         try:
-            yield from read_puzzles(file)
+            yield from read_puzzles(file, rules)
         except InputError as error:
             yield error
 
 
-def only_puzzle(files: Iterable[Path], purpose: str) -> Puzzle:
+def only_puzzle(files: Iterable[Path], purpose: str, rules: Override | None = None) -> Puzzle:
     """The one puzzle in the files, for a flag or command (`purpose`) that cannot take more."""
-    found = list(islice(puzzles_in(files), 2))
+    found = list(islice(puzzles_in(files, rules), 2))
     for item in found:
         if isinstance(item, InputError):
             raise item

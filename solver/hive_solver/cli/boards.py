@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from hive_model.files.game import Position
 from hive_model.files.puzzle import Puzzle
 from hive_solver.cli.output import say
-from hive_solver.render import scene, text
+from hive_solver.render import lines, scene, text
 
 
 def show_heading(puzzle: Puzzle) -> None:
@@ -31,6 +31,13 @@ def show_list(label: str, items: Sequence[str], gap: str = "  ", indent: int = 1
     for line in textwrap.wrap(joined, room, break_long_words=False, break_on_hyphens=False) or [""]:
         say((label.ljust(indent), "bold"), line.replace("\0", " "))
         label = ""
+
+
+def show_play(position: Position, best: Sequence[str] | None, line: Sequence[str]) -> None:
+    if best:
+        show_list("Best", best, gap=", ")
+    if best and len(line) > len(best):
+        show_list("Line", lines.numbered(position, line, position.to_move), gap=" ")
 
 
 def show_witness(witness: Puzzle) -> None:

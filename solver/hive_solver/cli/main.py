@@ -65,6 +65,8 @@ def _run(arguments: list[str]) -> None:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
+    if arguments[:1] == ["analyze"]:
+        arguments[0] = "analyse"
     if arguments and arguments[0] not in (*OWN_FLAGS, *SUMMARIES):
         _refuse_misspelt_command(arguments[0])
         arguments.insert(0, "solve")

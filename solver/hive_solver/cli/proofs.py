@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from hive_model.core.errors import InputError
-from hive_model.files.puzzle import Puzzle
+from hive_model.files.puzzle import Override, Puzzle
 from hive_solver.analysis.session import Session
 from hive_solver.analysis.solution import Solution
 from hive_solver.cli import arguments
@@ -19,19 +19,19 @@ from hive_solver.cli.overwriting import refuse_overwriting
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from hive_solver.analysis.outcome import Outcome
-
 ProofPath = Annotated[
     Path | None,
     typer.Option(metavar="PATH", help="Write a proof for `check`; for several puzzles, into this folder."),
 ]
 
 
-def puzzles_to_prove(files: list[Path], proof: Path | None) -> Iterable[Puzzle | InputError]:
+def puzzles_to_prove(
+    files: list[Path], proof: Path | None, rules: Override | None
+) -> Iterable[Puzzle | InputError]:
     refuse_overwriting(proof, files)
     if proof and not proof.is_dir():
-        return [arguments.only_puzzle(files, "--proof with a file's name, not a folder's,")]
-    return arguments.puzzles_in(files)
+        return [arguments.only_puzzle(files, "--proof with a file's name, not a folder's,", rules)]
+    return arguments.puzzles_in(files, rules)
 
 
 class ProofWriter:
@@ -50,14 +50,17 @@ class ProofWriter:
             "claim": write_proof(puzzle, solution, path, session=session, budget=budget),
         }
 
-    def of_outcome(self, puzzle: Puzzle, found: Outcome, session: Session) -> dict[str, Any]:
+    def of_verdict(
+        self, puzzle: Puzzle, winner: str | None, within: int | None, safe: dict[str, int], session: Session
+    ) -> dict[str, Any]:
+        """A win, with as much of "no sooner" as `safe` holds; or, without a winner, a draw."""
         from hive_solver.analysis.proof.writing import write_draw_proof
 
-        if found.winner is not None and found.win_in is not None:
-            solution = Solution(puzzle.id, "win", found.winner, found.win_in, found.win_in)
-            return self.of_solution(
-                replace(puzzle, player=found.winner, win_in=found.win_in), solution, session
+        if winner is not None and within is not None:
+            solution = Solution(
+                puzzle.id, "win", winner, within, safe[winner], least=safe[winner] >= within - 1
             )
+            return self.of_solution(replace(puzzle, player=winner, win_in=within), solution, session)
         path, budget = self._path_for(puzzle), session.budget(self._timeout)
         return {"path": str(path), "claim": write_draw_proof(puzzle, path, session=session, budget=budget)}
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from hive_model.core.question import Question
 from hive_model.core.rules import Move, State, Turn
 from hive_solver.runtime.budget import Budget
+
+Proposer = Callable[[Question], list[Turn]]
+"""The turns that the mover is likeliest to want, the best first."""
 
 
 class Engine(Protocol):

@@ -19,7 +19,7 @@ from hive_model.files.writing import write_whole
 
 MOST_BYTES = 4 << 30
 _SIGNATURE_BYTES = 32
-_COMPUTE_NOTHING = {"__pycache__", "booklet", "cli", "compose", "render", "verify"}
+_COMPUTE_NOTHING = {"__pycache__", "board", "booklet", "cli", "compose", "render", "verify"}
 """Folders of the source that no cached thing comes from."""
 
 

@@ -105,6 +105,13 @@ def awaited(name: Hashable, work: Callable[[], T], budget: Budget) -> T:
     return task.result()
 
 
+def finish_preparations() -> None:
+    """Wait for the work that `awaited` has left running."""
+    for task in list(_preparing.values()):
+        while not task.done.wait(POLL_SECONDS):
+            pass
+
+
 def drop_at_exit(code: int) -> None:
     """The process is about to end with this code, and need not wait for unfinished preparations."""
     global _exit_code

@@ -45,7 +45,13 @@ def write_proof(
         raise LimitError("the puzzle is not settled, so there is nothing to prove")
     proof, setting = _heading(puzzle)
     if solution.win_in is not None:
-        job = Job(puzzle, setting, session, solution.win_in, budget, winning=True, hurry=solution.least)
+        won, prover, hurry = puzzle.position.ask(puzzle.player, solution.win_in), session, solution.least
+        if session.guide.has_proved(won):
+            prover, hurry = (
+                Session(puzzle.game, session.guide, forgets=True),
+                session.guide.has_wide_defence(won),
+            )
+        job = Job(puzzle, setting, prover, solution.win_in, budget, winning=True, hurry=hurry)
         proof["win"] = _strategy(job, MOST_MOVES, budget)[0]
     if solution.win_in != 0:
         proof |= _no_win(puzzle, setting, solution, session, budget)

@@ -6,6 +6,7 @@ SUMMARIES = {
     "legal": "Say whether moves are legal, and which rule forbids one.",
     "perft": "Count the sequences of exactly DEPTH legal moves.",
     "show": "Draw a puzzle's position.",
+    "analyse": "Give a best turn and the chances at once, and prove a win if it can.",
     "outcome": "Find who wins by force, or prove that nobody can.",
     "check": "Check proofs, with no engine and no solver.",
     "export": "Write a puzzle's question as SMT-LIB, or as a CP-SAT model.",

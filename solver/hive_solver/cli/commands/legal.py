@@ -8,7 +8,7 @@ from hive_model.core.rules import MOVER
 from hive_model.files.game import Position, Violation
 from hive_model.files.puzzle import Puzzle, typed_moves
 from hive_model.spec.nodes import Node
-from hive_solver.cli.arguments import File, Json, MoveEngine, puzzles_in
+from hive_solver.cli.arguments import File, GameOptions, Json, MoveEngine, OtherGame, override, puzzles_in
 from hive_solver.cli.output import emit, say
 from hive_solver.cli.status import Code, Status
 from hive_solver.render import scene
@@ -18,10 +18,12 @@ def command(
     file: File,
     moves: Annotated[list[str], typer.Argument(metavar="MOVE...", help="Played one after another.")],
     engine: MoveEngine = "interpreter",
+    game: OtherGame = None,
+    options: GameOptions = None,
     as_json: Json = False,
 ) -> None:
     status = Status()
-    for puzzle in status.accepted(puzzles_in([file])):
+    for puzzle in status.accepted(puzzles_in([file], override(game, options))):
         with status.about(puzzle):
             status.note(_judge(puzzle, " ".join(moves), engine, as_json))
     status.exit()

@@ -1,16 +1,22 @@
 from __future__ import annotations
 
 from hive_model.files.game import Position
-from hive_solver.cli.arguments import Files, Json, MoveEngine, puzzles_in
+from hive_solver.cli.arguments import Files, GameOptions, Json, MoveEngine, OtherGame, override, puzzles_in
 from hive_solver.cli.boards import show_list
 from hive_solver.cli.output import emit, plural, say
 from hive_solver.cli.status import Status
 from hive_solver.render import scene
 
 
-def command(files: Files, engine: MoveEngine = "interpreter", as_json: Json = False) -> None:
+def command(
+    files: Files,
+    engine: MoveEngine = "interpreter",
+    game: OtherGame = None,
+    options: GameOptions = None,
+    as_json: Json = False,
+) -> None:
     status = Status()
-    for puzzle in status.accepted(puzzles_in(files)):
+    for puzzle in status.accepted(puzzles_in(files, override(game, options))):
         position = puzzle.position
         with status.about(puzzle):
             moves = _legal_moves(position, engine)

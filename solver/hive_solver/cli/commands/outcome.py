@@ -7,7 +7,7 @@ from hive_model.files.puzzle import Puzzle, judged_name
 from hive_solver.analysis.outcome import Outcome, outcome_in
 from hive_solver.analysis.session import Session
 from hive_solver.cli import arguments
-from hive_solver.cli.boards import show_board, show_heading
+from hive_solver.cli.boards import show_board, show_heading, show_play
 from hive_solver.cli.output import complain, emit, plural, say
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.proofs import ProofPath, ProofWriter, proof_notes, puzzles_to_prove
@@ -21,20 +21,25 @@ def command(
     timeout: arguments.Timeout = DEFAULT_SECONDS,
     jobs: arguments.Jobs = None,
     proof: ProofPath = None,
+    game: arguments.OtherGame = None,
+    options: arguments.GameOptions = None,
     as_json: arguments.Json = False,
 ) -> None:
     writer = ProofWriter(proof, timeout) if proof else None
     status, session_of = Status(), lru_cache(1)(partial(Session, jobs=arguments.cores(jobs)))
-    for puzzle in status.accepted(puzzles_to_prove(files, proof)):
+    for puzzle in status.accepted(puzzles_to_prove(files, proof, arguments.override(game, options))):
         with status.about(puzzle):
             expected = _expected(puzzle)
             with Progress(puzzle.id) as progress:
                 session = session_of(puzzle.game)
                 found = outcome_in(session, puzzle.position, session.budget(timeout), progress.update)
                 proved = {}
-                if writer and found.verdict != "unknown":
+                win = found.winner_within or {"player": found.winner, "turns": found.win_in}
+                if writer and (found.verdict != "unknown" or found.winner_within):
                     with status.about(puzzle):
-                        proved["proof"] = writer.of_outcome(puzzle, found, session)
+                        proved["proof"] = writer.of_verdict(
+                            puzzle, win["player"], win["turns"], found.safe, session
+                        )
             if as_json:
                 emit({"id": puzzle.id, **found.to_dict(), **proved})
             else:
@@ -79,7 +84,12 @@ def _show(puzzle: Puzzle, found: Outcome) -> None:
         )
     else:
         say((f"Unknown: {found.reason}.", "bold yellow"), " Settled so far:")
+        if win := found.winner_within:
+            say(
+                f"  {win['player']} wins within {plural(win['turns'], 'turn')}; a faster win is not ruled out"
+            )
         for player, turns in found.safe.items():
             claim = f"cannot win within {plural(turns, 'turn')}"
             say(f"  {player} {claim if turns else 'may yet win in 1'}")
+    show_play(puzzle.position, found.best, found.line)
     say()

@@ -9,7 +9,7 @@ from hive_model.core import limits
 from hive_model.files.puzzle import Puzzle
 from hive_solver.analysis.perft import divide as divided
 from hive_solver.analysis.perft import perft
-from hive_solver.cli.arguments import File, Json, puzzles_in
+from hive_solver.cli.arguments import File, GameOptions, Json, OtherGame, override, puzzles_in
 from hive_solver.cli.output import emit, plural, say, table
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.status import Status
@@ -28,10 +28,12 @@ def command(
     engine: Annotated[
         Literal["interpreter", "search"], typer.Option(case_sensitive=False, help="What counts.")
     ] = "search",
+    game: OtherGame = None,
+    options: GameOptions = None,
     as_json: Json = False,
 ) -> None:
     status = Status()
-    for puzzle in status.accepted(puzzles_in([file])):
+    for puzzle in status.accepted(puzzles_in([file], override(game, options))):
         with status.about(puzzle):
             _count(puzzle, depth, divide, turns, engine, as_json)
     status.exit()

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from hive_model.files.writing import write_whole
-from hive_solver.cli.arguments import Files, Json, only_puzzle, puzzles_in
+from hive_solver.cli.arguments import Files, GameOptions, Json, OtherGame, only_puzzle, override, puzzles_in
 from hive_solver.cli.boards import show_board, show_heading
 from hive_solver.cli.output import emit, say
 from hive_solver.cli.overwriting import refuse_overwriting
@@ -19,11 +19,14 @@ def command(
     svg_path: Annotated[
         Path | None, typer.Option("--svg", metavar="PATH", help="Also write the board as an SVG picture.")
     ] = None,
+    game: OtherGame = None,
+    options: GameOptions = None,
     as_json: Json = False,
 ) -> None:
     status = Status()
     refuse_overwriting(svg_path, files)
-    puzzles = [only_puzzle(files, "--svg")] if svg_path else puzzles_in(files)
+    rules = override(game, options)
+    puzzles = [only_puzzle(files, "--svg", rules)] if svg_path else puzzles_in(files, rules)
     for index, puzzle in enumerate(status.accepted(puzzles)):
         position = puzzle.position
         if svg_path:

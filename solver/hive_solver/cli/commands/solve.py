@@ -33,13 +33,15 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Restrict the attacker to this plan's moves.")
     ] = None,
     scheduler: arguments.Scheduler = None,
+    game: arguments.OtherGame = None,
+    options: arguments.GameOptions = None,
     as_json: arguments.Json = False,
 ) -> None:
     if plan and (full_report or html):
         raise InputError("--report and --html weigh every move, and --plan only some", fix="leave one out")
     for output in (proof, html):
         refuse_overwriting(output, [*files, *filter(None, [plan])])
-    puzzles = puzzles_to_prove(files, proof)
+    puzzles = puzzles_to_prove(files, proof, arguments.override(game, options))
     settings = Settings(engine, timeout, all_keys, plan)
     with Progress("solving") as progress:
         run = Run(progress, settings, full_report, proof, bool(html), cross_check, as_json)

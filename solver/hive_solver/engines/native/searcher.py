@@ -10,16 +10,13 @@ from hive_model.core.rules import Rules
 from hive_solver.engines.native.kernels import protocol
 from hive_solver.engines.native.kernels.protocol import CROWDED, PAUSED, WINS
 from hive_solver.engines.native.layout import CASE_BITS, StateLayout
-from hive_solver.engines.native.memory import Block, memory_cap
+from hive_solver.engines.native.memory import Block
 from hive_solver.engines.native.moves import new_arena
 from hive_solver.engines.native.program import Program
 from hive_solver.engines.native.threads import limit_error, run_jobs
+from hive_solver.engines.native.transpositions import UNLIMITED, TranspositionTable
 from hive_solver.runtime.budget import Budget
 
-TABLE_MEGABYTES = 1024
-_FIRST_BUCKETS = 1 << 13
-_GROWTH = 4
-_UNLIMITED = 1 << 62
 _WORK_A_CALL = 20
 QUICK_NODE_LIMIT, QUICK_NODE_LIMIT_IN_LONG_TURNS = 4000, 300
 _WORK_BEFORE_MIRRORS = 200_000
@@ -44,41 +41,20 @@ class Searcher:
     """Runs the search kernel. The transposition table grows with the work, and is kept between calls."""
 
     def __init__(self, program: Program, rules: Rules, threads: int, megabytes: int | None) -> None:
-        self._search, self._carry_over = program.function("search", 4), program.function("carry_over", 3)
+        self._search = program.function("search", 4)
         self._ordered_moves = program.function("ordered_moves", 4)
         self.make_move = program.function("make_move", 3)
-        self._bucket_bytes = program.function("bucket_bytes", 0)()
         # Threads that order their moves alike meet in the same subtrees, and so can share them out.
         history = Block(4 * max(1, len(rules.kinds)) << CASE_BITS + 2 * StateLayout(rules).site_bits)
         self._workers = [_Worker(rules, history) for _ in range(threads)]
         self._quick_limit = QUICK_NODE_LIMIT_IN_LONG_TURNS if rules.has_long_turns else QUICK_NODE_LIMIT
-        self._most_buckets = (
-            1 << (memory_cap(TABLE_MEGABYTES, megabytes) // self._bucket_bytes).bit_length() - 1
-        )
-        self.node_limit, self.nodes_visited = _UNLIMITED, 0
+        self.node_limit, self.nodes_visited = UNLIMITED, 0
         self._busy = Block(8 * protocol.BUSY_SLOTS)
-        self._allocate(min(_FIRST_BUCKETS, self._most_buckets))
-
-    def _allocate(self, buckets: int) -> None:
-        self._table = Block(buckets * self._bucket_bytes, huge=buckets > _FIRST_BUCKETS)
-        self._buckets = buckets
-        self._set(protocol.TABLE, self._table.address)
-        self._set(protocol.BUCKETS, buckets)
-        self._set(
-            protocol.STORES_LEFT,
-            2 * buckets // len(self._workers) if buckets < self._most_buckets else _UNLIMITED,
-        )
+        self._table = TranspositionTable(program, [worker.job for worker in self._workers], megabytes)
 
     def _set(self, word: int, value: int) -> None:
         for worker in self._workers:
             worker.job.words[word] = value
-
-    def _grow(self) -> None:
-        old, buckets, job = self._table, self._buckets, self._workers[0].job
-        self._allocate(min(buckets * _GROWTH, self._most_buckets))
-        allowance, job.words[protocol.BUSY] = job.words[protocol.STORES_LEFT], 0
-        self._carry_over(job.address, old.address, buckets)
-        job.words[protocol.STORES_LEFT] = allowance
 
     def ordered_codes(self, state: bytes, attacker: int, turns: int) -> list[int]:
         worker = self._workers[0]
@@ -109,7 +85,7 @@ class Searcher:
             self._set(protocol.TWINS, self._twins.buffer_info()[0] if twins else 0)
         while result in (PAUSED, CROWDED) and self.node_limit > 0:
             if result == CROWDED:
-                self._grow()
+                self._table.grow()
             allowed = self.node_limit
             self._set(protocol.ATTACKER, attacker)
             self._set(protocol.WORK_LEFT, allowed)

@@ -51,7 +51,7 @@ def translate(
                     and statement.name not in own
                 ):
                     own[statement.name] = name, statement
-                case ast.Expr(ast.Constant()):
+                case ast.Expr(ast.Constant()) | ast.Assign([ast.Name("__all__")]):
                     pass
                 case _:
                     raise _refusal(name, statement)

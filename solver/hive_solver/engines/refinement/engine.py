@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from hive_model.core.question import Question
 from hive_model.core.rules import MOVER, Move, Requirement, Rules, State, Turn
 from hive_model.files.game import Game
-from hive_solver.engines.protocol import Engine
+from hive_solver.engines.protocol import Engine, Proposer
 from hive_solver.engines.refinement.abstraction import Goal
 from hive_solver.engines.refinement.grammar import Grammar
 from hive_solver.engines.refinement.refinement import Refinement
@@ -28,17 +28,21 @@ def grammar_of(rules: Rules, backend: str) -> Grammar:
 class ConstraintEngine:
     """`helper`, if given, is asked briefly about last turns before the solver is."""
 
-    def __init__(self, game: Game, backend: str, helper: Engine | None = None) -> None:
+    def __init__(
+        self, game: Game, backend: str, helper: Engine | None = None, proposer: Proposer | None = None
+    ) -> None:
         self.name = backend
         self._rules = game.rules
-        self._game, self._helper = game, helper
+        self._game, self._helper, self._proposer = game, helper, proposer
         self._refinements: dict[int, Refinement] = {}
 
     def _refinement(self, attacker: int, budget: Budget) -> Refinement:
         if attacker not in self._refinements:
             lemmas = awaited(("lemmas", self._game), partial(proved_lemmas, self._game), budget)
             goal = Goal(grammar_of(self._rules, self.name), attacker, lemmas)
-            self._refinements[attacker] = Refinement(self._game.interpreter, goal, self._helper)
+            self._refinements[attacker] = Refinement(
+                self._game.interpreter, goal, self._helper, self._proposer
+            )
         return self._refinements[attacker]
 
     def legal_moves(self, state: State) -> list[Move]:

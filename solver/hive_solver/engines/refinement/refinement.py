@@ -12,7 +12,7 @@ from functools import reduce
 from hive_model.core.interpreter import Interpreter
 from hive_model.core.question import Question
 from hive_model.core.rules import MOVER, State, Turn
-from hive_solver.engines.protocol import Engine
+from hive_solver.engines.protocol import Engine, Proposer
 from hive_solver.engines.refinement.abstraction import Abstraction, Detail, Goal
 from hive_solver.engines.refinement.lines import Answer, Edge, Lines, merged, pruned
 from hive_solver.engines.refinement.replay import Played, checked, replay
@@ -29,8 +29,16 @@ MOST_TURNS_IN_A_LINE = 200
 
 
 class Refinement:
-    def __init__(self, interpreter: Interpreter, goal: Goal, helper: Engine | None = None) -> None:
-        self._interpreter, self._goal = interpreter, goal
+    """With a `proposer` the attacker tries only its turns, until the last: a failure then proves nothing."""
+
+    def __init__(
+        self,
+        interpreter: Interpreter,
+        goal: Goal,
+        helper: Engine | None = None,
+        proposer: Proposer | None = None,
+    ) -> None:
+        self._interpreter, self._goal, self._proposer = interpreter, goal, proposer
         self._shortcut = Shortcut(helper, len(interpreter.rules.players)) if helper else None
         self._answers: dict[Question, Answer] = {}
         self._line: set[Question] = set()
@@ -111,13 +119,16 @@ class Refinement:
         return Answer(not attacking, {Edge(mover): reduce(merged, refutations, nothing)})
 
     def _candidates(self, question: Question, budget: Budget, refutations: list[Lines]) -> Iterator[Played]:
-        """Yield killer turns, then the solver's. The caller appends the refutation of each that fails."""
+        """Yield proposed and killer turns, then the solver's. The caller appends each one's refutation."""
         tried: set[State] = set()
-        for killer in list(self._killers[question.state[MOVER], question.turns]):
-            played = replay(question, killer)
+        proposed = self._proposer(question) if self._proposer else []
+        for likely in [*proposed[:1], *self._killers[question.state[MOVER], question.turns], *proposed[1:]]:
+            played = replay(question, likely)
             if played.finished and played.state not in tried:
                 tried.add(played.state)
                 yield played
+        if self._proposer and question.attacking and question.turns > 1:
+            return
         for detail in (Detail.ROUGH, Detail.SORTED):
             abstraction = Abstraction(self._goal, question, budget, detail)
             for refutation in refutations:

@@ -50,6 +50,12 @@ class EndgameTable:
         is_doubtful = any(doubts) if rules.shares_wins else doubts[player]
         return None if is_doubtful else Result(player, distances[player])
 
+    def distance(self, state: State, player: int) -> int | None:
+        """The turns within which the table shows the player's side to win."""
+        node, leader = self._graph.find(state), self._graph.rules.sides[player][0]
+        distance = NO_WIN if node == BEYOND else self._distances.bytes[leader * self.nodes + node]
+        return None if distance == NO_WIN else distance
+
     def census(self, material: Material, mover: int) -> dict[Result, int]:
         """The number of placements with each result, with no symmetry removed."""
         assert not self._doubts, "only a whole table has a census"

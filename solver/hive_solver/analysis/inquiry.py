@@ -1,0 +1,168 @@
+"""Who wins one position, and how: the exact search and the guide, with the time shared between them."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from hive_model.core import limits
+from hive_model.core.question import Question
+from hive_model.core.rules import MOVER, Turn
+from hive_model.files.game import Position
+from hive_solver.analysis.exact import ExactSearch
+from hive_solver.analysis.lines import guided_turns, winning_turns
+from hive_solver.analysis.long_wins import LongWinSearch
+from hive_solver.analysis.session import Session
+from hive_solver.analysis.ties import warn_of_ties
+from hive_solver.engines.tables.engine import TableEngine
+from hive_solver.engines.tables.table import Result
+from hive_solver.runtime.budget import Budget, LimitError
+
+if TYPE_CHECKING:
+    from hive_solver.engines.guide.adviser import Advice
+
+_FIRST_ROUND_SECONDS = 0.1
+_SECONDS_FOR_A_TURN = 1.0
+"""Reading a proved win's first turn back from the engine may pass the deadline by so much."""
+
+
+class Inquiry:
+    """All that is known of the position. `advice` is an estimate, and the rest is proved."""
+
+    def __init__(
+        self, session: Session, position: Position, budget: Budget, progress: Callable[[str], None]
+    ) -> None:
+        self._session, self._position, self._budget, self._progress = session, position, budget, progress
+        self._began, self._unstopped = time.monotonic(), session.budget()
+        self._exact = ExactSearch(session, position, budget, progress)
+        self._long_wins = LongWinSearch(session.guide, position, progress)
+        self.result: Result | None = None
+        """A draw, or the fastest win."""
+        self.won: Question | None = None
+        """The shortest win that is proved."""
+        self.line: list[Turn] = []
+        """Of that win, as far as there was time to lay it out; or one turn that keeps the draw."""
+        self.advice: Advice | None = None
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._began
+
+    @property
+    def is_from_table(self) -> bool:
+        return self._exact.table is not None
+
+    @property
+    def safe(self) -> dict[str, int]:
+        """The turns within which each player cannot win."""
+        rules, safe = self._position.game.rules, list(self._exact.safe)
+        if result := self.result:
+            # Where wins are shared, one side's does not rule out another's.
+            safe = safe if rules.shares_wins and result.win_in else [limits.TURNS] * len(safe)
+            for player in self.winners:
+                safe[rules.players.index(player)] = max(0, (result.win_in or 0) - 1)
+        return {name: safe[side[0]] for name, side in zip(rules.players, rules.sides, strict=True)}
+
+    @property
+    def winners(self) -> list[str]:
+        game = self._position.game
+        return self._position.winners or (game.side(game.players[self.won.attacker]) if self.won else [])
+
+    def steps(self, head_start: float) -> Iterator[None]:
+        """Work until there is a result, and yield after each piece. Raises `LimitError` if a limit ends it.
+
+        The exact search has the first `head_start` seconds to itself.
+        """
+        position, budget = self._position, self._budget
+        warn_of_ties(position, budget)
+        if result := self._exact.at_once():
+            self._settle(result)
+            return
+        self._session.wins(position.ask(position.to_move, 0), budget)  # compiles, before time is shared out
+        alone, seconds = Budget(head_start, budget), 2 * _FIRST_ROUND_SECONDS
+        while alone.remaining and not self.result and not self._exact.is_exhausted:
+            self._search(Budget(seconds, alone))
+            seconds *= 5
+        seconds = max(_FIRST_ROUND_SECONDS, self.seconds / 3 if head_start > 1 else 0)
+        while not self.result:
+            budget.check()
+            if self._exact.is_exhausted and budget.remaining == float("inf"):
+                raise LimitError("neither the search nor a table can go further")
+            growth = 3 if seconds < 3 else 1.5
+            yield from self._round(Budget(None if budget.remaining < growth * seconds else seconds, budget))
+            seconds *= growth
+
+    def _round(self, time_left: Budget) -> Iterator[None]:
+        """Each piece of work has its share of the round, and leaves what it does not need to the rest."""
+        guide = self._session.guide
+        work: list[tuple[float, Callable[[Budget], None]]] = [(3, self._search)]
+        with contextlib.suppress(LimitError):
+            guide.prepare(Budget(time_left.remaining / 2, time_left))
+            work = [(0.5, self._advise), (5, self._prove), (3, self._search), (1, self._advise)]
+            work += [(0.5, self._avoid_known_losses)]
+            work[:0] = [] if guide.is_practised else [(12, self._learn)]
+        while work and not self.result and time_left.remaining:
+            share = work[0][0] / sum(weight for weight, _ in work)
+            work.pop(0)[1](Budget(share * time_left.remaining, time_left))
+            yield
+
+    def _search(self, budget: Budget) -> None:
+        if result := self._exact.step(budget.remaining):
+            self._settle(result)
+
+    def _learn(self, budget: Budget) -> None:
+        self._progress(f"learning the game by self-play, round {self._session.guide.rounds:,}")
+        self._session.guide.learn(budget)
+
+    def _advise(self, budget: Budget) -> None:
+        if not self.line:
+            self.advice = self._session.guide.advise(self._position.state, budget)
+
+    def _prove(self, budget: Budget) -> None:
+        guide, search = self._session.guide, self._long_wins
+        while self.advice and search.step(self.advice, self._exact.safe, budget) and search.won:
+            self.won = search.won
+            self._session.note(self.won, True)
+            self._exact.note_winner(self.won.attacker)
+            self._lay_out(guided_turns(guide, self.won, self._time_for_a_line()))
+            if self._exact.safe[self.won.attacker] == self.won.turns - 1:
+                self.result = Result(self.won.attacker, self.won.turns)
+                return
+
+    def _avoid_known_losses(self, budget: Budget) -> None:
+        """Where the exact search has found a way to hold out, the advice must hold out as long."""
+        position, rules, session = self._position, self._position.game.rules, self._session
+        if self.won or not self.advice or not self.advice.line:
+            return
+        for rival in set(rules.leaders) - set(rules.sides[position.state[MOVER]]):
+            held = position.ask(rules.players[rival], self._exact.safe[rival] % limits.TURNS)
+            with contextlib.suppress(LimitError):
+                if any(wins for _, wins in session.deepen(held.after(*self.advice.line[0]), budget)):
+                    escape = next(session.good_turns(held, self._budget), None)
+                    self.advice = self.advice._replace(line=[escape] if escape else self.advice.line)
+
+    def _settle(self, result: Result) -> None:
+        position, table, self.result = self._position, self._exact.table, result
+        game = position.game
+        if result.winner is None or result.win_in is None:
+            turns = game.interpreter.turns(position.state) if table else ()
+            drawing = (turn for turn, after in turns if table and table.probe(after) == result)
+            self.line = [turn] if (turn := next(drawing, None)) else []
+            return
+        won = position.ask(game.players[result.winner], result.win_in)
+        if won != self.won or not self.line:
+            self.won = won
+            session = Session(game, TableEngine(game.interpreter, table)) if table else self._session
+            self._lay_out(winning_turns(session, won, self._time_for_a_line()))
+
+    def _time_for_a_line(self) -> Budget:
+        seconds = max(_SECONDS_FOR_A_TURN, min(self._budget.remaining, 2 + self.seconds))
+        return Budget(seconds, self._unstopped)
+
+    def _lay_out(self, turns: Iterator[Turn]) -> None:
+        self.line = []
+        with contextlib.suppress(LimitError):
+            for turn in turns:
+                self.line.append(turn)

@@ -1,0 +1,1 @@
+"""The guide's algorithms that run as machine code. They are read by `translate`, and never imported."""
