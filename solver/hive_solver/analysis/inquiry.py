@@ -70,10 +70,11 @@ class Inquiry:
         game = self._position.game
         return self._position.winners or (game.side(game.players[self.won.attacker]) if self.won else [])
 
-    def steps(self, head_start: float) -> Iterator[None]:
+    def steps(self, head_start: float, advising: bool = False) -> Iterator[None]:
         """Work until there is a result, and yield after each piece. Raises `LimitError` if a limit ends it.
 
-        The exact search has the first `head_start` seconds to itself.
+        The exact search has the first `head_start` seconds to itself. With `advising`, the guide is asked
+        even where the exact search has given up.
         """
         position, budget = self._position, self._budget
         warn_of_ties(position, budget)
@@ -85,10 +86,10 @@ class Inquiry:
         while alone.remaining and not self.result and not self._exact.is_exhausted:
             self._search(Budget(seconds, alone))
             seconds *= 5
-        seconds = max(_FIRST_ROUND_SECONDS, self.seconds / 3 if head_start > 1 else 0)
+        seconds = max(_FIRST_ROUND_SECONDS, 0 if advising else self.seconds / 3)
         while not self.result:
             budget.check()
-            if self._exact.is_exhausted and budget.remaining == float("inf"):
+            if self._exact.is_exhausted and (self.advice or not advising):
                 raise LimitError("neither the search nor a table can go further")
             growth = 3 if seconds < 3 else 1.5
             yield from self._round(Budget(None if budget.remaining < growth * seconds else seconds, budget))
