@@ -18,10 +18,11 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-# The playable page is tested in Chromium and the example engine on Node. Where they cannot be
+# The pages are tested in Chromium and Firefox, and the example engine on Node. Where they cannot be
 # installed, those tests are skipped.
 browser:
-	@missing=$$(command -v chromium >/dev/null || echo chromium; command -v node >/dev/null || echo nodejs); \
+	@missing=$$(command -v chromium >/dev/null || echo chromium; command -v node >/dev/null || echo nodejs; \
+		command -v firefox-esr >/dev/null || command -v firefox >/dev/null || echo firefox-esr); \
 	if [ -n "$$missing" ]; then \
 		if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
 			apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $$missing >/dev/null; \

@@ -1,6 +1,9 @@
 import os
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # Compiled code is shared between tests and runs, but never with the user's own cache.
@@ -10,3 +13,31 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="module")
+def windows():
+    """Opens a window in a browser, which is started when it is first needed."""
+    import browsers
+
+    with ExitStack() as stack:
+        yield cache(lambda name: stack.enter_context(getattr(browsers, name)()))
+
+
+@pytest.fixture
+def visit(windows):
+    """Opens an address. Afterwards, checks that the page raised no error and asked nobody else."""
+    from visitor import Visitor
+
+    opened = []
+
+    def visit(way, address, animated=False, **settings):
+        opened.append((window := windows(way.browser)(way.size, animated, **settings), address.split("#")[0]))
+        window.go(address)
+        return Visitor(window, way.hand)
+
+    yield visit
+    for window, home in opened:
+        trouble = window.errors + [url for url in window.requests if not url.startswith((home, "blob:"))]
+        window.close()
+        assert trouble == []

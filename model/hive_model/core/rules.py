@@ -73,6 +73,11 @@ class Requirement:
     is_stated: bool = True
     """False for the one that tells apart the two kinds of a move whose `ends_turn` is a condition."""
 
+    @property
+    def params(self) -> frozenset[str]:
+        """The move's sites that it or its reason speaks of."""
+        return self.holds.params.union(*(part.params for part in self.reason if isinstance(part, Expr)))
+
 
 @dataclass(frozen=True, eq=False)
 class MoveKind:

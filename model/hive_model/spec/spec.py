@@ -16,6 +16,7 @@ RULE_SECTIONS = ["options", "board", "players", "teams", "regions", "state", "tu
 RULE_SECTIONS += ["moves", "turns", "wins", "draws", "ties", "position"]
 OTHER_SECTIONS = ["lemmas", "properties", "themes", "teaching"]
 """They say things about the rules and change none; each is read by the command that needs it."""
+TEACHING_FIELDS = ["goal", "things", "rules", "actions_left", "synonyms", "practice"]
 
 SHIPPED_FOLDER = Path(hive_specs.__file__).parent
 
@@ -45,6 +46,10 @@ class Spec:
     def reference(self) -> str:
         """What a puzzle's `game` must say to mean this spec."""
         return self.name if Path(self.file).parent == SHIPPED_FOLDER else str(Path(self.file).absolute())
+
+    @property
+    def teaching(self) -> dict[str, Node]:
+        return self.section("teaching").fields(TEACHING_FIELDS)
 
     def section(self, name: str) -> Node:
         return self.sections.get(name) or Node(None, label=name)

@@ -2,30 +2,19 @@
 
 from __future__ import annotations
 
-import json
+import hashlib
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from hive_model.core.errors import InputError
-from hive_model.files.game import Game
 from hive_model.files.puzzle import Puzzle
 from hive_solver.analysis.batch import Settings
 from hive_solver.analysis.session import Session
 from hive_solver.analysis.solution import Solution
 from hive_solver.booklet import tree
-from hive_solver.render import lines, scene, svg
-
-
-@dataclass(frozen=True)
-class Kit:
-    """A game's board and tokens, which all its puzzles on a page share."""
-
-    board: str
-    tokens: tuple[str, ...]
-    data: str
-    """JSON, for the script."""
-    layout: svg.PictureLayout
-    tags: tuple[str, ...]
+from hive_solver.booklet.program import packed_state, program
+from hive_solver.render import lines, scene
+from hive_solver.widget.kit import Kit, kit_of, tokens
 
 
 @dataclass(frozen=True)
@@ -39,9 +28,14 @@ class Sheet:
     description: str
     notes: str
     legend: list[tuple[int, str]]
+    emblem: int | None
+    """A token of the solver's."""
     tokens: dict[int, int]
     answer: list[str]
     kit: Kit
+    rules: str
+    """The fingerprint of the rules. Sheets that have the same share their kit and program."""
+    program: dict[str, Any]
     play: dict[str, Any]
     cut_short: bool
     misses: list[str]
@@ -64,10 +58,11 @@ def solved_sheet(order: Order) -> Sheet | InputError:
 def make_sheet(puzzle: Puzzle, solution: Solution, session: Session, timeout: float | None) -> Sheet:
     game, position = puzzle.game, puzzle.position
     grown = tree.grow(puzzle, solution, session, session.budget(timeout))
-    tokens = tree.tokens(position)
+    placed, kit = tokens(position), kit_of(game)
     meta = puzzle.meta if isinstance(puzzle.meta, dict) else {}
     difficulty, themes = meta.get("difficulty"), meta.get("themes")
-    labels, things = _labels(game), scene.things(game.rules)
+    things, side = scene.things(game.rules), game.rules.sides[game.players.index(solution.player)]
+    question = f"{game.rules.fingerprint} {position.state} {side} {solution.win_in}"
 
     def seat_order(token: int) -> tuple[int, int]:
         return things[token // 2].owner or 0, token
@@ -81,45 +76,23 @@ def make_sheet(puzzle: Puzzle, solution: Solution, session: Session, timeout: fl
         themes=[str(theme).replace("-", " ") for theme in themes] if isinstance(themes, list) else [],
         description=scene.description(position),
         notes=", ".join(scene.notes(position)),
-        legend=[(token, labels[token]) for token in sorted(set(tokens.values()), key=seat_order)],
-        tokens=tokens,
+        legend=[(token, kit.labels[token]) for token in sorted(set(placed.values()), key=seat_order)],
+        emblem=next((2 * index for index, thing in enumerate(things) if thing.owner in side), None),
+        tokens=placed,
         answer=_answer(puzzle, solution, grown),
-        kit=_kit(game),
+        kit=kit,
+        rules=game.rules.fingerprint,
+        program=program(game),
         play={
-            "side": game.rules.sides[game.players.index(solution.player)],
-            "tokens": sorted(tokens.items()),
-            "counts": [position.state[index] for index in scene.gauges(game.rules)],
-            "steps": grown.steps,
-            "line": grown.line,
-            "opening": grown.opening,
-            "nodes": grown.nodes,
+            "fingerprint": hashlib.sha256(question.encode()).hexdigest()[:16],
+            "side": side,
+            "state": packed_state(position.state),
+            "turns": solution.win_in or 0,
+            **grown.packed(game.rules),
         },
         cut_short=grown.cut_short or solution.verdict == "unknown",
         misses=solution.misses(puzzle),
     )
-
-
-def _kit(game: Game) -> Kit:
-    board = game.rules.board
-    layout = svg.PictureLayout.of(board)
-    data = {
-        "players": game.players,
-        "names": board.names,
-        "centres": layout.centres,
-        "labels": _labels(game),
-        "gauges": list(scene.gauges(game.rules).values()),
-    }
-    drawn = tuple(svg.token(thing, out) for thing in scene.things(game.rules) for out in (False, True))
-    tags = tuple(map(svg.name_tag, board.names))
-    return Kit(svg.empty_board(board, layout), drawn, json.dumps(data), layout, tags)
-
-
-def _labels(game: Game) -> list[str]:
-    return [
-        scene.label(game.rules, thing) + (" (out)" if out else "")
-        for thing in scene.things(game.rules)
-        for out in (False, True)
-    ]
 
 
 def _stipulation(puzzle: Puzzle, solution: Solution) -> str:
@@ -136,5 +109,5 @@ def _stipulation(puzzle: Puzzle, solution: Solution) -> str:
 def _answer(puzzle: Puzzle, solution: Solution, grown: tree.Tree) -> list[str]:
     if solution.verdict != "win":
         return ["No forced win." if solution.verdict == "no-win" else "Not known."]
-    moves = (grown.steps[index].notation for index in grown.line)
+    moves = puzzle.game.rules.written(grown.line)
     return lines.numbered(puzzle.position, moves, solution.player) or ["The game is over."]

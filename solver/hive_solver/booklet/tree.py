@@ -1,8 +1,9 @@
-"""All that a page needs to play a puzzle, worked out beforehand, so that the page holds no rules.
+"""The verdicts and replies that a page needs, worked out beforehand, since the page can play but not solve.
 
-A node is a point where the solver is to move. It has an edge for every legal move, which says whether
-the move still wins in time and what the defenders reply. Nodes are opened nearest to the main line
-first, until `MOST_EDGES` or the time is spent; a winning move beyond them ends the puzzle as solved.
+A node is a point where the solver is to move. It has a winning turn as a hint, and an edge for every legal
+move, which says whether the move still wins in time and what follows. The last turn needs no edges: the
+board shows whether it wins. Nodes are opened nearest to the main line first, until `MOST_EDGES` or the time
+is spent.
 """
 
 from __future__ import annotations
@@ -12,159 +13,121 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hive_model.core.question import Question
-from hive_model.core.rules import Move, State, Turn
-from hive_model.files.game import Position
+from hive_model.core.rules import Move, Rules, Turn
 from hive_model.files.puzzle import Puzzle
 from hive_solver.analysis.session import Session
 from hive_solver.analysis.solution import Solution
 from hive_solver.analysis.study import Study
-from hive_solver.render import scene
+from hive_solver.booklet.program import packed_moves
+from hive_solver.booklet.refutation import Refuter
 from hive_solver.runtime.budget import Budget, LimitError
 
-MOST_EDGES = 6_000
-WON, FAILS, WINS_TOO = -1, -2, -3
-"""Where an edge leads, other than to a node."""
+MOST_EDGES = 1_500
+_EDGES_A_HINT = 5
+"""What a node counts for besides its edges."""
 
 
-class PictureStep(NamedTuple):
-    """A move as a change of picture."""
+class Edge(NamedTuple):
+    move: Move
+    wins: bool
+    reply: Turn
+    """The best defence, or a refutation."""
 
-    notation: str
-    player: int
-    sites: tuple[int, ...]
-    closes: bool
-    tokens: tuple[tuple[int, int], ...]
-    """(site, the token that now stands there, or -1)."""
-    counts: tuple[tuple[int, int], ...]
-    """(gauge, how much it grows)."""
-    result: str
-    """How the game has ended; empty while it goes on."""
+
+class TreeNode(NamedTuple):
+    via: tuple[int, int] | None
+    """The earlier node, and its edge, that lead here."""
+    hint: Turn
+    edges: list[Edge]
 
 
 @dataclass
 class Tree:
-    steps: list[PictureStep] = field(default_factory=list)
-    line: list[int] = field(default_factory=list)
-    """The solution, as steps."""
-    opening: list[int] = field(default_factory=list)
+    line: Turn = ()
+    """The solution."""
+    opening: Turn = ()
     """What the defenders play before the solver's first turn."""
-    nodes: list[dict[str, Any]] = field(default_factory=list)
-    """From the start on, each {left: turns, hint: edge, edges: [[step, where it leads, *the reply]]}."""
+    nodes: list[TreeNode] = field(default_factory=list)
     cut_short: bool = False
     """The time ran out."""
 
-
-def tokens(position: Position) -> dict[int, int]:
-    """For each occupied site, twice the index of its kind of thing, and one more if its owner is out."""
-    kinds, out = scene.things(position.game.rules), scene.players_out(position)
-    occupants = scene.occupants(position).items()
-    return {site: 2 * kinds.index(thing) + (thing.owner in out) for site, thing in occupants}
+    def packed(self, rules: Rules) -> dict[str, Any]:
+        """For attempt.js. An edge is [move, wins, *reply]."""
+        nodes = [
+            {
+                "via": via,
+                "hint": packed_moves(rules, hint),
+                "edges": [
+                    [*packed_moves(rules, [move]), int(wins), *packed_moves(rules, reply)]
+                    for move, wins, reply in edges
+                ],
+            }
+            for via, hint, edges in self.nodes
+        ]
+        return {
+            "line": packed_moves(rules, self.line),
+            "opening": packed_moves(rules, self.opening),
+            "nodes": nodes,
+        }
 
 
 def grow(puzzle: Puzzle, solution: Solution, session: Session, budget: Budget) -> Tree:
+    tree = Tree()
     if not solution.win_in:
-        return Tree()
-    study = Study(session, budget)
-    grower, start = _Grower(study), puzzle.position.ask(solution.player, solution.win_in)
+        return tree
+    study, start = Study(session, budget), puzzle.position.ask(solution.player, solution.win_in)
     try:
-        line = tuple(move for _, turn, _ in study.main_line(start) for move in turn)
-        grower.tree.line = grower.steps(start, line)
-        grower.open_from(start)
+        tree.line = tuple(move for _, turn, _ in study.main_line(start) for move in turn)
+        tree.opening = study.best_reply(start)
+        _Grower(study, tree).open_from(study.after(start, tree.opening))
     except LimitError:
-        grower.tree.cut_short = True
-    if not grower.tree.line:
+        tree.cut_short = True
+    if not tree.line:
         position = puzzle.position
         for text in solution.line:
-            grower.tree.line += grower.steps(position.ask(solution.player, 0), (position.parse_move(text),))
+            tree.line += (position.parse_move(text),)
             position = position.play(text)
-    return grower.tree
+    return tree
 
 
 class _Grower:
-    def __init__(self, study: Study) -> None:
-        self.study, self.tree = study, Tree()
-        self._steps: dict[PictureStep, int] = {}
-        self._pictures: dict[State, dict[int, int]] = {}
-        self._opened: dict[Question, int] = {}
-        self._waiting: list[tuple[int, int, Question, list[int]]] = []
+    def __init__(self, study: Study, tree: Tree) -> None:
+        self._study, self._nodes, self._refuter = study, tree.nodes, Refuter(study, tree.line)
+        self._opened: set[Question] = set()
+        self._waiting: list[tuple[int, tuple[int, int], Question]] = []
         self._edges = 0
 
-    def steps(self, question: Question, moves: Turn) -> list[int]:
-        found = []
-        for move in moves:
-            result, stops = self.study.step(question, move)
-            step = self._step(question, move, result, stops)
-            if step not in self._steps:
-                self._steps[step] = len(self.tree.steps)
-                self.tree.steps.append(step)
-            found.append(self._steps[step])
-            question = result
-        return found
+    def open_from(self, first: Question) -> None:
+        self._open_line(first, None, 0)
+        while self._waiting and self._edges < MOST_EDGES:
+            detours, via, question = heapq.heappop(self._waiting)
+            self._open_line(question, via, detours)
 
-    def open_from(self, start: Question) -> None:
-        opening = self.study.best_reply(start)
-        self.tree.opening = self.steps(start, opening)
-        first = self.study.after(start, opening)
-        if not first.is_over:
-            self._open(first, 0)
-        try:
-            while self._waiting and (self._edges < MOST_EDGES or self._waiting[0][0] == 0):
-                detours, _, question, edge = heapq.heappop(self._waiting)
-                edge[1] = (
-                    self._opened[question] if question in self._opened else self._open(question, detours)
-                )
-        finally:
-            for _, _, question, edge in self._waiting:
-                edge[1] = self._opened.get(question, WINS_TOO)
+    def _open_line(self, question: Question, via: tuple[int, int] | None, detours: int) -> None:
+        """Open a node and those that its hints lead to, so that hints never stop short of the win."""
+        while not question.is_over and question not in self._opened:
+            hint = self._study.fastest_turn(question)
+            moves = self._study.moves(question) if question.turns > 1 else []
+            node, index = (
+                TreeNode(via, hint, [self._edge(question, move) for move in moves]),
+                len(self._nodes),
+            )
+            self._nodes.append(node)
+            self._opened.add(question)
+            self._edges += len(moves) + _EDGES_A_HINT
+            ends = {
+                number: self._study.after(question, (move, *reply))
+                for number, (move, wins, reply) in enumerate(node.edges)
+                if wins
+            }
+            for number, end in ends.items():
+                # The same moves in another order, or a node without a choice, are the least of detours.
+                is_near = moves[number] in hint or end.turns == 1 or len(self._study.moves(end)) == 1
+                heapq.heappush(self._waiting, (detours + (1 if is_near else 8), (index, number), end))
+            if moves:
+                question, via = ends[moves.index(hint[0])], (index, moves.index(hint[0]))
 
-    def _open(self, question: Question, detours: int) -> int:
-        study = self.study
-        moves, best = study.moves(question), study.fastest_turn(question)
-        edges, onward = [], []
-        for move in moves:
-            result, _ = study.step(question, move)
-            wins = study.wins(result)
-            reply = study.best_reply(result) if wins else self._refutation(result)
-            end = study.after(result, reply)
-            target = FAILS if not wins else WON if end.is_over else WINS_TOO
-            edges.append([*self.steps(question, (move,)), target, *self.steps(result, reply)])
-            if target == WINS_TOO:
-                # The same moves in another order are less of a detour than another way to win.
-                detour = 0 if move == best[0] else 1 if move in best else 8
-                onward.append((detours + detour, self._edges + len(edges), end, edges[-1]))
-        self._edges += len(edges)
-        for waiting in onward:
-            heapq.heappush(self._waiting, waiting)
-        self._opened[question] = len(self.tree.nodes)
-        self.tree.nodes.append({"left": question.turns, "hint": moves.index(best[0]), "edges": edges})
-        return self._opened[question]
-
-    def _refutation(self, question: Question) -> Turn:
-        """Where all that is left of the solver's turn is to close it, that is played first."""
-        study, forced = self.study, self.study.moves(question) if question.attacking else []
-        closer = (
-            tuple(forced)
-            if len(forced) == 1 and study.interpreter.step(question.state, forced[0]).ended_turn
-            else ()
-        )
-        question = study.after(question, closer)
-        return closer + study.best_reply(question) if question.turns > 0 else ()
-
-    def _step(self, before: Question, move: Move, after: Question, stops: bool) -> PictureStep:
-        study, old, new = self.study, self._picture(before.state), self._picture(after.state)
-        changed = sorted(site for site in old.keys() | new.keys() if old.get(site) != new.get(site))
-        growth = (after.state[index] - before.state[index] for index in scene.gauges(study.rules))
-        return PictureStep(
-            notation=study.rules.notation(move),
-            player=study.rules.kinds[move.kind].player,
-            sites=move.sites,
-            closes=stops,
-            tokens=tuple((site, new.get(site, -1)) for site in changed),
-            counts=tuple((gauge, amount) for gauge, amount in enumerate(growth) if amount),
-            result=Position(study.game, after.state).result or "",
-        )
-
-    def _picture(self, state: State) -> dict[int, int]:
-        if state not in self._pictures:
-            self._pictures[state] = tokens(Position(self.study.game, state))
-        return self._pictures[state]
+    def _edge(self, question: Question, move: Move) -> Edge:
+        result, _ = self._study.step(question, move)
+        wins = self._study.wins(result)
+        return Edge(move, wins, self._study.best_reply(result) if wins else self._refuter.line(result))

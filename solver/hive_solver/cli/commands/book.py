@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from hive_model.files.writing import write_whole
+from hive_solver.analysis.batch import Settings
 from hive_solver.booklet.book import bind
+from hive_solver.booklet.lessons import lessons
 from hive_solver.booklet.sheet import Order, solved_sheet
 from hive_solver.cli import arguments
 from hive_solver.cli.output import complain, emit, plural, say
@@ -44,7 +46,10 @@ def command(
                     complain(f"{sheet.id}: the time ran out, so its page is not complete", label="unknown")
                     status.note(Code.UNKNOWN)
     if sheets:
-        write_whole(out, bind(sheets, title or ("Puzzles" if str(files[0]) == "-" else files[0].stem)))
+        bound = {sheet.rules for sheet in sheets}
+        games = (order.puzzle.game for order in orders if order.puzzle.game.rules.fingerprint in bound)
+        title = title or ("Puzzles" if str(files[0]) == "-" else files[0].stem)
+        write_whole(out, bind(sheets, title, lessons(games, Settings(engine, timeout))))
         if as_json:
             emit({"path": str(out), "puzzles": len(sheets)})
         else:
