@@ -121,7 +121,7 @@ def test_yaml_never_changes_a_text(title, tmp_path):
         ("win_in: 3", "win_in: on", "whole number"),
         ("win_in: 3", "win_in: 201", "from 0 to 200"),
         ("win_in: 3", "expect: {verdikt: win}", "did you mean 'verdict'"),
-        ("win_in: 3", "format: 2\nnovelty: 1", "upgrade"),
+        ("win_in: 3", "format: 3\nnovelty: 1", "upgrade"),
         ("warriors", "wariors", "p.yaml:10:5: .*did you mean 'warriors'"),
         ("[a4, a5]", "[a4, a55]", "p.yaml:9:19: .*did you mean 'a5'"),
         ("[a4, a5]", "[a4, a4]", "listed twice"),

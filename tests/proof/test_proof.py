@@ -156,7 +156,7 @@ def test_a_harmless_edit_and_a_truncated_file_fail(tmp_path):
 def test_a_missing_file_and_a_later_format_are_bad_input(tmp_path, proof):
     assert run("check", tmp_path / "none.json").code == 2
     with pytest.raises(InputError, match="upgrade"):
-        resealed(tmp_path, proof | {"format": 3})
+        resealed(tmp_path, proof | {"format": 4})
 
 
 @pytest.mark.parametrize(

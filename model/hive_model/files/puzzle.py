@@ -12,14 +12,16 @@ from typing import Any, NamedTuple
 
 from hive_model.core import limits
 from hive_model.core.errors import InputError, Location, nearest, quoted
-from hive_model.files.decoding import file_name
-from hive_model.files.documents import read_documents
 from hive_model.files.game import Game, Position, game_of
+from hive_model.files.sources import PuzzleSource
 from hive_model.files.specs import find_spec
 from hive_model.spec.nodes import Node, match_name
 from hive_model.spec.spec import Spec
 
-FORMAT = 1
+FORMAT = 2
+CREDITS = ("author", "source", "date", "comment")
+VERDICTS = {"win": ("win", "no-win"), "help": ("win", "no-win"), "save": ("saved", "lost")}
+"""For each stipulation."""
 FIELDS = [
     "format",
     "id",
@@ -32,6 +34,8 @@ FIELDS = [
     "win_in",
     "expect",
     "meta",
+    "stipulation",
+    *CREDITS,
 ]
 _JUDGED = ["verdict", "win_in", "keys"]
 
@@ -52,6 +56,16 @@ class Puzzle:
     where: Location | None = field(default=None, compare=False)
     written: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
     """What to write for a `setup` that would not be read back from its own fields."""
+    stipulation: str = "win"
+    author: str | None = None
+    source: str | None = None
+    date: str | None = None
+    comment: str | None = None
+
+    @property
+    def credits(self) -> dict[str, str]:
+        """Internal: those of author, source, date and comment that are given."""
+        return {name: text for name in CREDITS if (text := getattr(self, name))}
 
     @property
     def game(self) -> Game:
@@ -63,16 +77,19 @@ class Puzzle:
 
     def to_dict(self) -> dict[str, Any]:
         """As a puzzle file writes it, without the fields that say nothing."""
+        stipulation = None if self.stipulation == "win" else self.stipulation
         written = {
-            "format": FORMAT,
+            "format": 2 if stipulation or self.credits else 1,  # so that earlier releases read what they can
             "id": self.id,
             "title": self.title,
+            **self.credits,
             "game": self.game.spec.reference,
             "options": self.game.changed_options,
             "position": "start"
             if self.setup == self.setup.game.start
             else self.written or self.setup.to_dict(),
             "moves": list(self.moves),
+            "stipulation": stipulation,
             "player": self.player,
             "win_in": self.win_in,
             "expect": dict(self.expect),
@@ -119,20 +136,14 @@ def read_puzzles(
     path: str | os.PathLike[str], override: Override | None = None
 ) -> Iterator[Puzzle | InputError]:
     """Every puzzle of a file, or of standard input for `-`. A bad one gives its error in its place."""
-    stem, empty = "stdin" if str(path) == "-" else Path(path).stem, True
-    for document in read_documents(path):
-        for node in [document] if isinstance(document, InputError) else document.items() or [document]:
-            empty = False
-            try:
-                yield (
-                    node
-                    if isinstance(node, InputError)
-                    else parse_puzzle(node, stem, Path(path).parent, None, override)
-                )
-            except InputError as error:
-                yield error
-    if empty:
-        yield InputError("the file holds no puzzle", Location(file_name(path)), "begin one with `game: ...`")
+    source = PuzzleSource.named(path)
+    for node in source.nodes():
+        try:
+            if isinstance(node, InputError):
+                raise node
+            yield parse_puzzle(node, source.stem, source.folder, None, override)
+        except InputError as error:
+            yield error
 
 
 def parse_puzzle(
@@ -158,16 +169,24 @@ def parse_puzzle(
         del fields["expect"]  # it is about other rules
     setup = game.position(fields["position"]) if "position" in fields else game.start
     moves, position = _play(fields.get("moves", Node(None)), setup)
+    stipulation = fields.get("stipulation", Node("win")).choice(VERDICTS, "a stipulation")
+    player = _player(fields["player"], game) if "player" in fields else position.to_move
+    if stipulation == "save" and position.to_move not in game.side(player) and not position.is_finished:
+        cause = f"`save` asks for a turn of {player}, but {position.to_move} is to move"
+        raise fields["player"].error(cause, "leave `player` out, or change who is to move")
+    credits: dict[str, Any] = {name: fields[name].text().strip() for name in CREDITS if name in fields}
     return Puzzle(
         id=fields["id"].text() if "id" in fields else default_id,
         setup=setup,
-        player=_player(fields["player"], game) if "player" in fields else position.to_move,
+        player=player,
         moves=moves,
         win_in=fields["win_in"].integer(0, limits.TURNS) if "win_in" in fields else None,
         title=fields["title"].text() if "title" in fields else None,
-        expect=_expectation(fields.get("expect", Node(None)), position),
+        expect=_expectation(fields.get("expect", Node(None)), position, stipulation),
         meta=fields["meta"].data() if "meta" in fields else None,
         where=node.where,
+        stipulation=stipulation,
+        **credits,
     )
 
 
@@ -237,14 +256,14 @@ def judged_name(key: str, judged: list[str], where: Location | None) -> str | No
     return None
 
 
-def _expectation(node: Node, position: Position) -> dict[str, Any]:
+def _expectation(node: Node, position: Position, stipulation: str) -> dict[str, Any]:
     expect: dict[str, Any] = {}
     for key, value in node.entries().items():
         name = judged_name(key, _JUDGED, value.key_where or value.where) or key
         if name in expect:
             raise value.error(f"{name} is given twice", "keep one of them")
         if name == "verdict":
-            expect[name] = value.choice(["win", "no-win", "unknown"], "a verdict")
+            expect[name] = value.choice([*VERDICTS[stipulation], "unknown"], f"a verdict of `{stipulation}`")
         elif name == "win_in":
             expect[name] = None if value.value is None else value.integer(0, limits.TURNS)
         elif name == "keys":

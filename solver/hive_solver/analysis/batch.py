@@ -16,6 +16,7 @@ from hive_solver.analysis.planned import planned_session, solve_by_plan
 from hive_solver.analysis.session import Session
 from hive_solver.analysis.solution import Solution
 from hive_solver.analysis.solving import solve_in
+from hive_solver.engines.native.cooperation import HelpEngine
 from hive_solver.runtime.cluster import connected
 from hive_solver.runtime.workers import ordered_map
 
@@ -38,6 +39,14 @@ class Settings:
     plan: str | os.PathLike[str] | None = None
 
     def session(self, puzzle: Puzzle, jobs: int = 1) -> Session:
+        if self.plan is not None and puzzle.stipulation != "win":
+            raise InputError(
+                f"a plan is for a forced win, not for `{puzzle.stipulation}`", None, "leave it out"
+            )
+        if puzzle.stipulation == "help":
+            if self.engine not in ("auto", "search"):
+                raise InputError("only the search solves `help`", None, f"leave out the engine {self.engine}")
+            return Session(puzzle.game, HelpEngine(puzzle.game))
         if self.plan is None:
             return Session(puzzle.game, self.engine, jobs)
         if self.engine not in ("auto", "search"):
@@ -63,7 +72,7 @@ def solve(
     plan: str | os.PathLike[str] | None = None,
     progress: Callable[[int], None] | None = None,
 ) -> Solution:
-    """The fastest forced win within `puzzle.win_in` turns. `progress` is called with each N as it begins."""
+    """The answer to the puzzle's stipulation. `progress` is called with each N as it begins."""
     return Settings(engine, timeout, all_keys, plan).solve(puzzle, jobs, progress).solution
 
 
@@ -80,7 +89,7 @@ def solve_all(
         if settings.plan:
             raise InputError("a plan runs on this machine only", None, "leave out the scheduler")
         ahead = list(islice(rest, 2))
-        if len(ahead) == 1 and isinstance(puzzle := ahead[0], Puzzle):
+        if len(ahead) == 1 and isinstance(puzzle := ahead[0], Puzzle) and puzzle.stipulation == "win":
             with connected(scheduler) as cluster:
                 from hive_solver.engines.split import SplitEngine
 

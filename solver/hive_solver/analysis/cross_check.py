@@ -24,6 +24,8 @@ class CrossCheck:
 
 def cross_check(puzzle: Puzzle, *, timeout: float | None = None, all_keys: bool = False) -> CrossCheck:
     """Each engine has `timeout` to itself. One that runs out still answers for the depths it settled."""
+    if puzzle.stipulation == "help":
+        raise InputError("only the search solves `help`", puzzle.where, "use --proof and `check` instead")
     solutions, disagreements = [], []
     for name in ENGINES:
         session = Session(puzzle.game, name)
@@ -41,14 +43,18 @@ def _wrong_moves(puzzle: Puzzle, engine: Engine) -> Iterator[str]:
 
 
 def _wrong_line(puzzle: Puzzle, solution: Solution) -> Iterator[str]:
+    winner = solution.loses_to["player"] if solution.loses_to else puzzle.player
     try:
-        if solution.line and puzzle.player not in puzzle.position.play(*solution.line).winners:
-            yield f"the line of {solution.engine} does not end in a win for {puzzle.player}"
+        end = puzzle.position.play(*solution.line)
+        if solution.line and solution.verdict != "saved" and winner not in end.winners:
+            yield f"the line of {solution.engine} does not end in a win for {winner}"
     except InputError as error:
         yield f"in the line of {solution.engine}, {error}"
 
 
 def _differences(puzzle: Puzzle, a: Solution, b: Solution) -> Iterator[str]:
+    if {a.verdict, b.verdict} == {"saved", "lost"}:
+        yield f"{a.engine} finds it {a.verdict}, and {b.engine} {b.verdict}"
     for one, other in ((a, b), (b, a)):
         safe = other.searched if other.win_in is None else other.win_in - 1
         if one.win_in is not None and one.win_in <= safe:

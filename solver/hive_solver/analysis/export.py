@@ -62,6 +62,9 @@ def win_formula(puzzle: Puzzle, budget: Budget) -> Formula:
     """Neither format alternates quantifiers, so this is the formula that the refinement ends on."""
     if puzzle.win_in is None:
         raise InputError("the puzzle asks no question", puzzle.where, "give it a win_in, or export its moves")
+    if puzzle.stipulation != "win":
+        cause = f"only a forced win can be exported, and this puzzle asks `{puzzle.stipulation}`"
+        raise InputError(cause, puzzle.where, "leave out its stipulation, or export its moves")
     game, question = puzzle.game, puzzle.position.ask(puzzle.player, puzzle.win_in)
     refinement = Refinement(game.interpreter, Goal(grammar_of(game.rules, "z3"), question.attacker))
     claim = f"{puzzle.player} wins within {question.turns}"

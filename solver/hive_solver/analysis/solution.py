@@ -15,7 +15,7 @@ from hive_model.files.puzzle import Puzzle
 @dataclass
 class Solution:
     id: str
-    verdict: Literal["win", "no-win", "unknown"]
+    verdict: Literal["win", "no-win", "saved", "lost", "unknown"]
     player: str
     win_in: int | None = None
     """The least N, unless `least` is false."""
@@ -32,11 +32,15 @@ class Solution:
     false_keys: list[list[str]] = field(default_factory=list, repr=False)
     """Expected keys that were tried and are none."""
     has_all_keys: bool = field(default=False, repr=False)
+    stipulation: str = "win"
+    loses_to: dict[str, Any] | None = None
+    """With `lost`: the `player` who wins whatever is played, if one does, and their least `win_in`."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            name: value for name, value in asdict(self).items() if name not in ("false_keys", "has_all_keys")
-        }
+        """The fields of the other stipulations are left out of a plain win's."""
+        left_out = ["false_keys", "has_all_keys"]
+        left_out += {"win": ["stipulation", "loses_to"], "help": ["loses_to"]}.get(self.stipulation, [])
+        return {name: value for name, value in asdict(self).items() if name not in left_out}
 
     def misses(self, puzzle: Puzzle) -> list[str]:
         """How the answer differs from the puzzle's `expect`. What was not settled is not judged."""

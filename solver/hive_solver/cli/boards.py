@@ -17,6 +17,8 @@ def show_heading(puzzle: Puzzle) -> None:
         (f"{puzzle.id}: {puzzle.title}" if puzzle.title else puzzle.id, "bold"),
         (f"  ({scene.setting(puzzle.game)})", "dim"),
     )
+    if byline := scene.byline(puzzle):
+        say((byline, "dim"))
 
 
 def show_board(position: Position) -> None:

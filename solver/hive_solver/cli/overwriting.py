@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
@@ -20,7 +21,7 @@ def refuse_overwriting(
 ) -> None:
     if not (output and output.is_file()):
         return
-    if any(file.is_file() and output.samefile(file) for file in inputs):
+    if any(os.path.exists(file) and output.samefile(file) for file in inputs):  # noqa: PTH110 (any length)
         raise InputError(f"{output} is both read and written", fix="choose another name for the output")
     if any(match_name(key, _FOREIGN_FIELDS[kind]) for key in _first_fields(output)):
         cause = f"{output} holds a puzzle or a spec, which the output would replace"

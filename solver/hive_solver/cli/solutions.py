@@ -28,9 +28,11 @@ def show_solution(puzzle: Puzzle, solution: Solution, report: Report | None, ful
     if report and report.threats:
         more = [["others"]] if "threats" in report.omitted else []
         _show_turns("Threat", report.threats + more)
-    if solution.line:
+    if solution.line and solution.verdict != "saved":
         show_list("Line", lines.numbered(puzzle.position, solution.line, solution.player), gap=" ")
-    if solution.verdict == "win" and solution.reason:
+    if puzzle.comment:
+        show_list("Comment", puzzle.comment.split(), gap=" ")
+    if solution.verdict != "unknown" and solution.reason:
         say((f"The keys or the line are not complete: {solution.reason}.", "yellow"))
     if report:
         _show_defences(report.defences, full)
@@ -49,15 +51,29 @@ def _verdict(puzzle: Puzzle, solution: Solution) -> Part:
         return "The game is drawn already.", "bold"
     if solution.win_in == 0:
         return f"{player} has won already.", "bold green"
+    if solution.verdict in ("saved", "lost"):
+        return _held(solution, player)
+    if puzzle.stipulation == "help" and solution.verdict == "win":
+        return f"With {mover} to play and everybody's help, {player} wins in {solution.win_in}.", "bold green"
+    no_win = "no win with help" if puzzle.stipulation == "help" else "no forced win"
     if solution.verdict == "win":
         lead = f"{player} to play wins" if player == mover else f"With {mover} to play, {player} wins"
         if solution.least:
             return f"{lead} in {solution.win_in}.", "bold green"
         return f"{lead} within {solution.win_in} by the plan; a faster win is not ruled out.", "bold green"
     if solution.verdict == "no-win":
-        return f"{player} has no forced win in {plural(puzzle.win_in or 0, 'turn')}.", "bold"
-    settled = f" {player} has no forced win in {solution.searched}." if solution.searched else ""
+        return f"{player} has {no_win} in {plural(puzzle.win_in or 0, 'turn')}.", "bold"
+    settled = f" {player} has {no_win} in {solution.searched}." if solution.searched else ""
     return f"Unknown: {solution.reason}.{settled}", "bold yellow"
+
+
+def _held(solution: Solution, player: str) -> Part:
+    turns = plural(solution.searched, "turn")
+    if solution.verdict == "saved":
+        return f"Saved: {player} can keep every other player from forcing a win in {turns}.", "bold green"
+    if loss := solution.loses_to:
+        return f"Lost: whatever {player} plays, {loss['player']} wins in {loss['win_in']}.", "bold"
+    return f"Lost: after each turn of {player}, some other player forces a win within {turns}.", "bold"
 
 
 def _either(turns: list[list[str]]) -> list[str]:

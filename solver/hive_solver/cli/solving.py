@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hive_model.core.errors import InputError
 from hive_model.files.puzzle import Puzzle
 from hive_solver.analysis.batch import Settings
 from hive_solver.analysis.report import Report, report
@@ -81,6 +82,11 @@ class Run:
         self.done += 1
 
     def _report(self, puzzle: Puzzle, solution: Solution, session: Session) -> Report | None:
+        if puzzle.stipulation != "win":
+            if self.full_report:
+                cause = f"--report is about a forced win, and this puzzle asks `{puzzle.stipulation}`"
+                raise InputError(cause, fix="`hive-solve study` shows its whole solution")
+            return None
         if not self.full_report and (
             self.as_json or self.settings.plan or solution.reason or not solution.win_in
         ):

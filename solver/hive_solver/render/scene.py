@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from hive_model.core.board import members
 from hive_model.core.rules import MOVER, UNDERWAY, Rules, Variable
 from hive_model.files.game import Game, Position
+from hive_model.files.puzzle import Puzzle
 
 COLOUR_NAMES = ("black", "white", "red", "yellow", "blue", "green")
 
@@ -119,6 +120,27 @@ def setting(game: Game) -> str:
 
 def caption(position: Position) -> str:
     return position.result or f"{position.to_move} to move"
+
+
+def byline(puzzle: Puzzle) -> str:
+    """The author, the source and the date. The comment is left out, since it may give the answer away."""
+    return ", ".join(text for name, text in puzzle.credits.items() if name != "comment")
+
+
+def demand(puzzle: Puzzle, turns: int | None = None) -> str:
+    """What a solver is asked to do, in so many turns or else in the puzzle's own."""
+    mover, side = puzzle.position.to_move, puzzle.game.side(puzzle.player)
+    player, turns = " and ".join(side), puzzle.win_in if turns is None else turns
+    if turns is None or puzzle.position.is_finished:
+        return caption(puzzle.position)
+    verb = "finish the turn" if puzzle.position.state[UNDERWAY] else "play"
+    if puzzle.stipulation == "save":
+        return f"{mover} to {verb} and stop every forced win in {turns}"
+    if puzzle.stipulation == "help":
+        return f"{mover} to {verb}; everybody helps {player} to win in {turns}"
+    if [mover] == side:
+        return f"{player} to {verb} and win in {turns}"
+    return f"{mover} plays first; {player} to win in {turns}"
 
 
 def description(position: Position) -> str:

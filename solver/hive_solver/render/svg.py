@@ -54,8 +54,8 @@ class PictureLayout:
         return cls(centres, *(math.ceil(max(axis) + margin) for axis in zip(*centres, strict=True)))
 
 
-def draw(position: Position, title: str | None = None) -> str:
-    """A whole SVG file: the board, and under it the title, who is to move, the counts and a legend."""
+def draw(position: Position, title: str | None = None, caption: str | None = None, byline: str = "") -> str:
+    """A whole SVG file: the board, then the title, the caption or who is to move, the counts and a legend."""
     board, out = position.game.rules.board, scene.players_out(position)
     layout = PictureLayout.of(board)
     width = max(layout.width, 320)
@@ -65,9 +65,9 @@ def draw(position: Position, title: str | None = None) -> str:
     )
     parts = [_at((width - layout.width) / 2, 0, empty_board(board, layout) + pieces)]
     y = layout.height
-    headline = f"{title}: {scene.caption(position)}" if title else scene.caption(position)
+    headline = ": ".join(filter(None, [title, caption or scene.caption(position)]))
     notes = ", ".join(note.replace(" ", "\u00a0") for note in scene.notes(position))
-    for text, size, weight in ((headline, 16, 700), (notes, 13, 400)):
+    for text, size, weight in ((headline, 16, 700), (byline, 13, 400), (notes, 13, 400)):
         for line in textwrap.wrap(text, int(width / size / 0.6)):
             y += size + 6
             parts.append(

@@ -16,10 +16,13 @@ from hive_model.files.documents import parse_document
 from hive_model.proof.trusted.board import NOTHING
 from hive_model.proof.trusted.flaws import field, need
 from hive_model.proof.trusted.paths import members
-from hive_model.proof.trusted.play import Play
+from hive_model.proof.trusted.play import Play, state_of
 from hive_model.proof.trusted.rules import RULE_SECTIONS, Rules, sections_of
-from hive_model.proof.trusted.terms import Term
+from hive_model.proof.trusted.terms import State, Term, frame_of
 from hive_model.spec.nodes import Node
+
+_CLAIMS = (("win", "no_win"), ("help", "no_help"), ("saved",), ("draw",))
+"""The parts that one proof may hold together."""
 
 
 class Setting:
@@ -39,48 +42,77 @@ class Setting:
         self.player = self.rules.players.index(field(puzzle, "player", str, self.to_move))
         self._asked = puzzle.get("win_in")
 
-    def strategies(self, proof: dict[str, Any]) -> list[tuple[str, int, float, list[Any]]]:
-        """For each strategy: its part of the proof, the attacker, the attacker's turns, and the nodes."""
-        found: list[tuple[str, int, float, list[Any]]] = []
-        for name in ("win", "no_win"):
-            if name in proof:
-                turns = field(proof[name], "turns", int)
-                need(0 <= turns <= limits.TURNS, "it claims nothing")
-                found.append((name, self.player, turns, field(proof[name], "nodes", list)))
-        if "draw" in proof:
-            need(not found, "it claims both a draw and something else")
-            for player, name in enumerate(self.rules.players):
-                found.append(("draw", player, math.inf, field(proof["draw"], name, list)))
+    def strategies(self, proof: dict[str, Any]) -> list[tuple[str, int, State, float, list[Any]]]:
+        """For each strategy: its part of the proof, the attacker, its start, the turns, and the nodes."""
+        kinds = [parts for parts in _CLAIMS if proof.keys() & parts]
+        need(kinds, "it claims nothing")
+        need(len(kinds) == 1, "it makes claims of two kinds")
+        found: list[tuple[str, int, State, float, list[Any]]] = []
+        for name in (name for name in kinds[0] if name in proof):
+            part, players = proof[name], list(enumerate(self.rules.players))
+            if name == "draw":
+                found += [(name, p, self.start, math.inf, field(part, own, list)) for p, own in players]
+                continue
+            turns = field(part, "turns", int)
+            need(0 <= turns <= limits.TURNS, "it claims nothing")
+            if name == "saved":
+                start, against = self._after_turn(field(part, "key", list)), field(part, "against", dict)
+                rivals = [(p, own) for p, own in players if p not in self.rules.sides[self.player]]
+                found += [(name, p, start, turns, field(against, own, list)) for p, own in rivals]
+            else:
+                found.append((name, self.player, self.start, turns, field(part, "nodes", list)))
         need(found, "it claims nothing")
         return found
 
+    def _after_turn(self, key: list[str]) -> State:
+        """The key is one whole turn of the player's side, or nothing if no turn can be played."""
+        f, finished = frame_of(self.start), self.rules.finished.run
+        stopped = bool(finished(f)) or not self.play.legal_moves(f)
+        need(stopped or f[0] in self.rules.sides[self.player], "the player to be saved is not to move")
+        for text in key:
+            move = self.play.parsed(f[0], text)
+            need(not stopped and self.play.is_legal(f, move), f"the key's {quoted(text)} is illegal")
+            f, ended = self.play.step(f, move)
+            stopped = ended or bool(finished(f))
+        need(stopped, "the key is not a whole turn")
+        return state_of(f)
+
     def claim(self, proof: dict[str, Any]) -> str:
-        turns = {name: turns for name, _, turns, _ in self.strategies(proof)}
+        turns = {name: turns for name, _, _, turns, _ in self.strategies(proof)}
         options = "".join(
             f", {_plain(name)}: {_option(value)}"
             for name, value in self.rules.options.items()
             if value != self.rules.defaults[name]
         )
-        return f"under {self._which_rules()}{options}, with {self.to_move} to move: {self._verdict(turns)}"
+        verdict = self._verdict(turns, proof.get("saved", {}).get("key"))
+        return f"under {self._which_rules()}{options}, with {self.to_move} to move: {verdict}"
 
-    def _verdict(self, turns: dict[str, float]) -> str:
-        player, win, no_win = self.rules.players[self.player], turns.get("win"), turns.get("no_win")
+    def _verdict(self, turns: dict[str, float], key: list[str] | None) -> str:
+        player, helped = self.rules.players[self.player], bool(turns.keys() & {"help", "no_help"})
+        win, no_win = map(turns.get, ("help", "no_help") if helped else ("win", "no_win"))
         if len(side := self.rules.sides[self.player]) > 1:
             player = f"the team of {' and '.join(self.rules.players[p] for p in side)}"
         if "draw" in turns:
             return "a draw: nobody has a forced win in any number of turns"
+        if "saved" in turns:
+            after = f"after {', '.join(key)}, " if key else ""
+            claim = f"{after}no opponent of {player} has a forced win within {_turns(turns['saved'])}"
+            return claim + ("; not covered: whether another turn does as well" if key else "")
         if win is None:
             claim = f"{player} has no forced win within {_turns(no_win or 0)}"
+            if helped:
+                claim = f"{player} cannot win within {_turns(no_win or 0)}, even if everybody helps"
             if type(self._asked) is int and (no_win or 0) < self._asked:
                 claim += f"; not covered: the puzzle's question, whether there is one within {self._asked}"
             return claim
         if win == 0:
             return f"{player} has won already"
+        how = "IF EVERYBODY HELPS" if helped else "against every defence"
         if no_win == win - 1:
-            return f"{player} wins in {_turns(win)} against every defence, and no sooner"
+            return f"{player} wins in {_turns(win)} {how}, and no sooner"
         least = f", and not within {no_win}" if no_win else ""
         least += f"; not covered: that {win} is the least"
-        return f"{player} wins within {_turns(win)} against every defence{least}"
+        return f"{player} wins within {_turns(win)} {how}{least}"
 
     def _which_rules(self) -> str:
         """Comments, properties and the like may differ from the shipped spec's; the rules may not."""

@@ -20,9 +20,15 @@ class Lemma(NamedTuple):
 
 
 class Goal:
-    """`turns` are those that the attacker has left; in the proof of a draw, infinitely many."""
+    """`turns` are those that the attacker has left; in the proof of a draw, infinitely many.
 
-    def __init__(self, play: Play, attacker: int, winning: bool, lemmas: Sequence[Lemma] = ()) -> None:
+    Where the attacker is `helped`, a winning strategy chooses every move, and one against it chooses none.
+    """
+
+    def __init__(
+        self, play: Play, attacker: int, winning: bool, lemmas: Sequence[Lemma] = (), helped: bool = False
+    ) -> None:
+        self.helped = helped
         self.play, self.attacker, self.winning, self._lemmas = play, attacker, winning, lemmas
         self.won = play.rules.won[attacker]
         self._side = play.rules.sides[attacker]
@@ -35,7 +41,7 @@ class Goal:
 
     def plays(self, mover: int) -> bool:
         """The strategy chooses this player's moves."""
-        return (mover in self._side) == self.winning
+        return (self.helped or mover in self._side) == self.winning
 
     def settled(self, turns: float) -> Term:
         return TRUE if turns <= 0 else self.over

@@ -26,20 +26,20 @@ Witness = Callable[[list[list[int]], Iterable[bytes]], object]
 class Replay:
     """One for each proof, so that all its strategies share the limits."""
 
-    def __init__(self, version: int, start: State, witness: Witness | None) -> None:
-        self._version, self._start, self._witness = version, start, witness
+    def __init__(self, version: int, witness: Witness | None) -> None:
+        self._version, self._witness = version, witness
         self._moves, self._lrat = Meter("moves to replay"), Meter("bytes of LRAT")
         self._building, self._visits = (
             Meter("steps to build formulas"),
             Meter("literals visited in refutations"),
         )
 
-    def follow(self, goal: Goal, turns: float, nodes: list[Any]) -> None:
+    def follow(self, goal: Goal, start: State, turns: float, nodes: list[Any]) -> None:
         """Play starts at the last node. Only a defence may go round in a circle, since that wins nothing."""
         circles = self._version > 1 and not goal.winning
-        size = len(self._start) + 24
+        size = len(start) + 24
         seen, most = set[tuple[int, float, State]](), LIMITS[_WAITING] // size
-        stack: list[Any] = [(len(nodes) - 1, self._start, turns, None)]
+        stack: list[Any] = [(len(nodes) - 1, start, turns, None)]
         while stack:
             index, state, turns, line = stack.pop()
             moves: Any = ()
@@ -86,7 +86,7 @@ class Replay:
                 turns -= ended and goal.counts(mover)
             return [(node[-1], f, turns, node[:-1])]
         need(isinstance(node, dict), "the strategy chooses a move for the other side")
-        if REPLIES in node and self._version > 1:
+        if REPLIES in node and self._version > 1 and not goal.helped:
             clauses = formula(goal, state_of(f), turns, node[REPLIES], self._building)
             self._building.spend(len(clauses))
             check_refutation(clauses, unpacked(field(node, "lrat", str), self._lrat), self._visits)

@@ -16,10 +16,12 @@ from hive_model.proof.trusted.goal import Goal
 from hive_model.proof.trusted.lemmas import checked_lemmas
 from hive_model.proof.trusted.replay import Replay, Witness
 
-FORMAT = 2
+FORMAT = 3
 _FIELDS = ["format", "puzzle", "spec", "seal", "win", "no_win"]
 _FIELDS_OF = {1: {*_FIELDS}, 2: {*_FIELDS, "draw", "invariants", "lemmas"}}
+_FIELDS_OF[3] = {*_FIELDS_OF[2], "help", "no_help", "saved"}
 _PARTS = {"win": "the win", "no_win": "no win", "draw": "the draw"}
+_PARTS |= {"help": "the win with help", "no_help": "no win with help", "saved": "the saving turn"}
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -64,10 +66,11 @@ def establish(proof: dict[str, Any], setting: Setting, witness: Witness | None =
     """Returns only if the proof establishes `setting.claim(proof)`."""
     need(proof.keys() <= _FIELDS_OF[proof["format"]], "it has a field that its format does not")
     lemmas = checked_lemmas(setting.play, setting.start, proof)
-    replay = Replay(proof["format"], setting.start, witness)
-    for name, attacker, turns, nodes in setting.strategies(proof):
+    replay = Replay(proof["format"], witness)
+    for name, attacker, start, turns, nodes in setting.strategies(proof):
+        goal = Goal(setting.play, attacker, name in ("win", "help"), lemmas, name in ("help", "no_help"))
         try:
-            replay.follow(Goal(setting.play, attacker, name == "win", lemmas), turns, nodes)
+            replay.follow(goal, start, turns, nodes)
         except FlawError as flaw:
             raise FlawError(f"in the proof of {_PARTS[name]}, {flaw}") from None
     need(proof.get("seal") == seal(proof), "it was changed after it was written")

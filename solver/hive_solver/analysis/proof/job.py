@@ -30,7 +30,10 @@ class ContradictionError(RuntimeError):
 
 
 class Job:
-    """With `hurry` the attacker takes the fastest win everywhere, which keeps the strategy small."""
+    """With `hurry` the attacker takes the fastest win everywhere, which keeps the strategy small.
+
+    A puzzle that asks `help` gets a strategy for help play. `root` stands in for the puzzle's own question.
+    """
 
     def __init__(
         self,
@@ -41,11 +44,17 @@ class Job:
         budget: Budget,
         winning: bool,
         hurry: bool = False,
+        root: Question | None = None,
+        lemmas: bool = True,
     ) -> None:
         self.puzzle, self.setting, self.session = puzzle, setting, session
         self.turns, self.winning, self.hurry = turns, winning, hurry
-        self.root = puzzle.position.ask(puzzle.player, turns)
-        self._candidates = [] if winning else candidates(puzzle.game, puzzle.player, turns)
+        self.root, self.helped = (
+            root or puzzle.position.ask(puzzle.player, turns),
+            puzzle.stipulation == "help",
+        )
+        attacker = puzzle.game.players[self.root.attacker]
+        self._candidates = candidates(puzzle.game, attacker, turns) if lemmas and not winning else []
         self._hoped = self._goal(self._candidates)
         self._budget = budget
         self._evidence: Evidence = {}
@@ -53,7 +62,7 @@ class Job:
 
     def _goal(self, entries: list[dict[str, Any]]) -> Goal:
         lemmas = [read_lemma(self.setting.rules, entry) for entry in entries]
-        return Goal(self.setting.play, self.setting.player, self.winning, lemmas)
+        return Goal(self.setting.play, self.root.attacker, self.winning, lemmas, self.helped)
 
     @cached_property
     def goal(self) -> Goal:
@@ -70,7 +79,7 @@ class Job:
         return frame_of(question.state)
 
     def plays(self, question: Question) -> bool:
-        return question.attacking == self.winning
+        return (self.helped or question.attacking) == self.winning
 
     def is_done(self, question: Question) -> bool:
         """The strategy has what it needs here. Raises if the question is settled against it."""

@@ -101,6 +101,8 @@ class Strategy:
         return self._store(others | {ANY_OTHER: usual})
 
     def _is_wide(self, question: Question) -> bool:
+        if self._job.helped:
+            return False
         if not self._rules.has_long_turns or (question.state[UNDERWAY] and question != self._job.root):
             return False
         last = question.attacking and question.turns == 1

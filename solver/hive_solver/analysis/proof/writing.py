@@ -6,6 +6,7 @@ import contextlib
 import json
 import math
 import os
+from dataclasses import replace
 from typing import Any
 
 from hive_model.core import limits
@@ -20,8 +21,9 @@ from hive_model.proof.trusted.wide import REPLIES
 from hive_solver.analysis.proof.draws import holding_strategy
 from hive_solver.analysis.proof.job import ContradictionError, Job
 from hive_solver.analysis.proof.strategy import Listing, Strategy
+from hive_solver.analysis.saving import threats_to
 from hive_solver.analysis.session import Session
-from hive_solver.analysis.solution import Solution
+from hive_solver.analysis.solution import Solution, after_turn
 from hive_solver.runtime.budget import Budget, LimitError
 
 MOST_MOVES = 5_000_000
@@ -31,6 +33,7 @@ MOST_MOVES_OF_NO_SOONER = 250_000
 SECONDS_WITHOUT_A_DEADLINE = 120.0
 """For each try at a strategy with formulas, whose size is not known beforehand."""
 
+_WITH_HELP = {"win": "help", "no_win": "no_help"}
 _FEW_FORMULAS, _ONE_FORMULA, _MOSTLY_LISTED = Listing(3_000, 6), Listing(0, 1), Listing(300_000, 200)
 
 
@@ -43,6 +46,11 @@ def write_proof(
     """
     if solution.verdict == "unknown":
         raise LimitError("the puzzle is not settled, so there is nothing to prove")
+    if solution.verdict == "saved":
+        return _write_saved(puzzle, solution, path, session, budget)
+    if solution.verdict == "lost":
+        puzzle, solution = _as_win(puzzle, solution)
+    puzzle = replace(puzzle, stipulation=solution.stipulation)
     proof, setting = _heading(puzzle)
     if solution.win_in is not None:
         won, prover, hurry = puzzle.position.ask(puzzle.player, solution.win_in), session, solution.least
@@ -55,6 +63,36 @@ def write_proof(
         proof["win"] = _strategy(job, MOST_MOVES, budget)[0]
     if solution.win_in != 0:
         proof |= _no_win(puzzle, setting, solution, session, budget)
+    if puzzle.stipulation == "help":
+        proof = {_WITH_HELP.get(name, name): part for name, part in proof.items()}
+    return _write(proof, setting, path)
+
+
+def _as_win(puzzle: Puzzle, solution: Solution) -> tuple[Puzzle, Solution]:
+    """A position that cannot be saved is proved as the win of the player who beats it."""
+    if not solution.loses_to:
+        raise LimitError(solution.reason or "the winner depends on the turn, which a proof cannot state")
+    winner, turns = solution.loses_to["player"], solution.loses_to["win_in"]
+    return replace(puzzle, player=winner), Solution(puzzle.id, "win", winner, turns, turns)
+
+
+def _write_saved(
+    puzzle: Puzzle, solution: Solution, path: str | os.PathLike[str], session: Session, budget: Budget
+) -> str:
+    """The first key, and after it a defence against each other side."""
+    game, key, turns = puzzle.game, next(iter(solution.keys), []), solution.searched
+    after = after_turn(puzzle.position, key) if key else puzzle.position
+    if after is None or (not key and after.legal_moves):
+        raise LimitError("it is saved by never finishing the turn, which a proof cannot state")
+    proof, setting = _heading(puzzle)
+    threats = threats_to(game, after.state, turns, game.players.index(puzzle.player))
+    proof["saved"] = {"turns": turns, "key": key, "against": {}}
+    for threat in threats:
+        # The evidence for lemmas is numbered for one side, so several sides do without.
+        job = Job(puzzle, setting, session, turns, budget, False, root=threat, lemmas=len(threats) == 1)
+        nodes = _strategy(job, MOST_MOVES // len(game.players), budget)[0]["nodes"]
+        proof["saved"]["against"] |= dict.fromkeys(game.side(game.players[threat.attacker]), nodes)
+        proof |= job.evidence()
     return _write(proof, setting, path)
 
 
@@ -62,7 +100,7 @@ def write_draw_proof(
     puzzle: Puzzle, path: str | os.PathLike[str], *, session: Session, budget: Budget
 ) -> str:
     """Prove that nobody can force a win in the puzzle's position, and return the claim."""
-    proof, setting = _heading(puzzle)
+    proof, setting = _heading(replace(puzzle, stipulation="win"))
     players, position = puzzle.game.players, puzzle.position
     most = MOST_MOVES // len(players)
     proof["draw"] = {player: holding_strategy(position, player, session, most, budget) for player in players}
@@ -74,7 +112,8 @@ def _heading(puzzle: Puzzle) -> tuple[dict[str, Any], Setting]:
     if setup != setup.game.start and not is_writable(setup.game.interpreter, setup.state):
         cause = "this position changes each time it is read, so a proof cannot state it"
         raise InputError(cause, puzzle.where, "see the spec's `position.complete` and `turns.stuck`")
-    written = {name: value for name, value in puzzle.to_dict().items() if name not in ("expect", "meta")}
+    bare = replace(puzzle, expect={}, meta=None, author=None, source=None, date=None, comment=None)
+    written = bare.to_dict()
     proof = {"puzzle": written | {"game": spec.name}, "spec": {"sha256": spec.hash, "text": spec.text}}
     try:
         with as_flaws():
@@ -87,7 +126,7 @@ def _write(proof: dict[str, Any], setting: Setting, path: str | os.PathLike[str]
     """The oldest format that holds the proof, so that earlier releases check it where they can."""
     nodes = (node for name in ("win", "no_win") for node in proof.get(name, {}).get("nodes", ()))
     later = proof.keys() & {"draw", "lemmas"} or any(REPLIES in node for node in nodes)
-    proof = {"format": 2 if later else 1} | proof
+    proof = {"format": 3 if "stipulation" in proof["puzzle"] else 2 if later else 1} | proof
     text = json.dumps(proof | {"seal": seal(proof)}, separators=(",", ":")) + "\n"
     if len(text) > limits.FILE_BYTES:
         raise LimitError(f"the proof would be larger than the limit of {limits.FILE_BYTES >> 20} MB")
@@ -98,7 +137,7 @@ def _write(proof: dict[str, Any], setting: Setting, path: str | os.PathLike[str]
 def _strategy(job: Job, most_moves: int, budget: Budget) -> tuple[dict[str, Any], int]:
     """The part of the proof and its moves, by the first way of listing turns that fits the limits."""
     ways = [_MOSTLY_LISTED]
-    if job.puzzle.game.rules.has_long_turns and (job.hurry or not job.winning):
+    if job.puzzle.game.rules.has_long_turns and not job.helped and (job.hurry or not job.winning):
         ways = [_FEW_FORMULAS, _ONE_FORMULA, *ways]
     failure = LimitError()
     while ways:

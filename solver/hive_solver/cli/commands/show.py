@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from hive_model.files.one_line import one_line
 from hive_model.files.writing import write_whole
-from hive_solver.cli.arguments import Files, GameOptions, Json, OtherGame, only_puzzle, override, puzzles_in
+from hive_solver.cli.arguments import Files, Json, only_puzzle, override, puzzles_in
 from hive_solver.cli.boards import show_board, show_heading
 from hive_solver.cli.output import emit, say
 from hive_solver.cli.overwriting import refuse_overwriting
@@ -19,21 +20,31 @@ def command(
     svg_path: Annotated[
         Path | None, typer.Option("--svg", metavar="PATH", help="Also write the board as an SVG picture.")
     ] = None,
-    game: OtherGame = None,
-    options: GameOptions = None,
+    png: Annotated[Path | None, typer.Option(metavar="PATH", help="Also write it as a PNG picture.")] = None,
+    line: Annotated[bool, typer.Option("--line", help="Print each puzzle as one line, to paste.")] = False,
     as_json: Json = False,
 ) -> None:
     status = Status()
-    refuse_overwriting(svg_path, files)
+    for output in (svg_path, png):
+        refuse_overwriting(output, files)
     rules = override(game, options)
-    puzzles = [only_puzzle(files, "--svg", rules)] if svg_path else puzzles_in(files, rules)
+    puzzles = [only_puzzle(files, "--svg or --png", rules)] if svg_path or png else puzzles_in(files, rules)
     for index, puzzle in enumerate(status.accepted(puzzles)):
         position = puzzle.position
         if svg_path:
             write_whole(svg_path, svg.draw(position, puzzle.title))
+        if png:
+            from hive_solver.render.typesetting import as_png
+
+            write_whole(
+                png, as_png(svg.draw(position, puzzle.title, scene.demand(puzzle), scene.byline(puzzle)))
+            )
         if as_json:
             facts = {**position.standing, "position": position.to_dict()}
-            emit({"id": puzzle.id, **facts, "board": text.draw(position)})
+            emit({"id": puzzle.id, **facts, "board": text.draw(position), "one_line": one_line(puzzle)})
+            continue
+        if line:
+            say(one_line(puzzle))
             continue
         if index:
             say()
