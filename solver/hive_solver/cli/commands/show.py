@@ -7,7 +7,7 @@ import typer
 
 from hive_model.files.one_line import one_line
 from hive_model.files.writing import write_whole
-from hive_solver.cli.arguments import Files, Json, only_puzzle, override, puzzles_in
+from hive_solver.cli.arguments import Files, GameOptions, Json, OtherGame, only_puzzle, override, puzzles_in
 from hive_solver.cli.boards import show_board, show_heading
 from hive_solver.cli.output import emit, say
 from hive_solver.cli.overwriting import refuse_overwriting
@@ -22,6 +22,8 @@ def command(
     ] = None,
     png: Annotated[Path | None, typer.Option(metavar="PATH", help="Also write it as a PNG picture.")] = None,
     line: Annotated[bool, typer.Option("--line", help="Print each puzzle as one line, to paste.")] = False,
+    game: OtherGame = None,
+    options: GameOptions = None,
     as_json: Json = False,
 ) -> None:
     status = Status()
