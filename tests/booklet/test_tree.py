@@ -1,4 +1,4 @@
-"""A page's tree, replayed on the interpreter: every legal move is there, and each verdict is true."""
+"""A page's tree, replayed on the interpreter: each verdict is true."""
 
 import pytest
 from command_line import ROOT, cases
@@ -51,7 +51,8 @@ def test_every_edge_is_true(source, monkeypatch):
     assert replay(start, result.line).is_won
     for question, node in zip(questions(start, result), result.nodes, strict=True):
         legal = sorted(question.interpreter.legal_moves(question.state))
-        assert [edge.move for edge in node.edges] == (legal if question.turns > 1 else [])
+        judged = sorted(edge.move for edge in node.edges)
+        assert judged == legal if node.via is None else set(judged) <= set(legal)
         assert engine.wins(replay(question, node.hint), Budget())
         for move, wins, reply in node.edges:
             end = replay(question, (move, *reply))
@@ -71,7 +72,8 @@ def test_hints_lead_from_every_node_to_the_win(source, monkeypatch):
             question = replay(question, next(onward, hint))
 
 
-def test_without_time_there_is_still_a_solution():
+def test_without_time_there_is_still_the_main_line_to_play():
     start, _, result = grown(PUZZLES[0], Budget(0))
-    assert (result.cut_short, result.nodes) == (True, [])
+    assert result.cut_short
     assert replay(start, result.line).is_won
+    assert [node.hint for node in result.nodes] == [(move,) for move in result.line[::2]]

@@ -1,15 +1,16 @@
 """The verdicts and replies that a page needs, worked out beforehand, since the page can play but not solve.
 
-A node is a point where the solver is to move. It has a winning turn as a hint, and an edge for every legal
-move, which says whether the move still wins in time and what follows. The last turn needs no edges: the
-board shows whether it wins. Nodes are opened nearest to the main line first, until `MOST_EDGES` or the time
-is spent.
+A node is a point where the solver is to move. It has a winning turn as a hint, and edges, each of which says
+whether a move still wins in time and what follows. The last turn needs no edges: the board shows whether it
+wins. The tree starts as the main line, and widens until `MOST_EDGES` or `MOST_SECONDS` are spent.
 """
 
 from __future__ import annotations
 
 import heapq
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from hive_model.core.question import Question
@@ -23,8 +24,9 @@ from hive_solver.booklet.refutation import Refuter
 from hive_solver.runtime.budget import Budget, LimitError
 
 MOST_EDGES = 1_500
-_EDGES_A_HINT = 5
-"""What a node counts for besides its edges."""
+MOST_SECONDS = 20.0
+_EDGES_A_LINE = 5
+"""What following a winning move counts for."""
 
 
 class Edge(NamedTuple):
@@ -49,7 +51,7 @@ class Tree:
     """What the defenders play before the solver's first turn."""
     nodes: list[TreeNode] = field(default_factory=list)
     cut_short: bool = False
-    """The time ran out."""
+    """The caller's time ran out."""
 
     def packed(self, rules: Rules) -> dict[str, Any]:
         """For attempt.js. An edge is [move, wins, *reply]."""
@@ -75,59 +77,83 @@ def grow(puzzle: Puzzle, solution: Solution, session: Session, budget: Budget) -
     tree = Tree()
     if not solution.win_in:
         return tree
-    study, start = Study(session, budget), puzzle.position.ask(solution.player, solution.win_in)
+    study = Study(session, Budget(MOST_SECONDS, budget))
+    start, grower = puzzle.position.ask(solution.player, solution.win_in), _Grower(study, tree.nodes)
     try:
-        tree.line = tuple(move for _, turn, _ in study.main_line(start) for move in turn)
-        tree.opening = study.best_reply(start)
-        _Grower(study, tree).open_from(study.after(start, tree.opening))
+        tree.line = _main_line(study, start)
     except LimitError:
-        tree.cut_short = True
-    if not tree.line:
         position = puzzle.position
         for text in solution.line:
             tree.line += (position.parse_move(text),)
             position = position.play(text)
+    tree.opening = _until(study, start, tree.line, lambda question: question.attacking)
+    grower.add_line(study.after(start, tree.opening), None, tree.line[len(tree.opening) :], 0)
+    try:
+        grower.widen(Refuter(study, tree.line))
+    except LimitError:
+        tree.cut_short = not budget.remaining
     return tree
 
 
+def _main_line(study: Study, question: Question) -> Turn:
+    return tuple(move for _, turn, _ in study.main_line(question) for move in turn)
+
+
+def _until(study: Study, question: Question, moves: Turn, stops: Callable[[Question], bool]) -> Turn:
+    """The moves that come before the first question at which to stop."""
+    for count, move in enumerate(moves):
+        if stops(question):
+            return moves[:count]
+        question, _ = study.step(question, move)
+    return moves
+
+
 class _Grower:
-    def __init__(self, study: Study, tree: Tree) -> None:
-        self._study, self._nodes, self._refuter = study, tree.nodes, Refuter(study, tree.line)
-        self._opened: set[Question] = set()
-        self._waiting: list[tuple[int, tuple[int, int], Question]] = []
-        self._edges = 0
+    def __init__(self, study: Study, nodes: list[TreeNode]) -> None:
+        self._study, self._nodes = study, nodes
+        self._questions: set[Question] = set()
+        self._waiting: list[tuple[int, int, Move, int, Question]] = []
+        """Detours, a node, a move, its edge's index or -1 if it has none yet, and the question there."""
 
-    def open_from(self, first: Question) -> None:
-        self._open_line(first, None, 0)
-        while self._waiting and self._edges < MOST_EDGES:
-            detours, via, question = heapq.heappop(self._waiting)
-            self._open_line(question, via, detours)
+    def add_line(self, question: Question, via: tuple[int, int] | None, line: Turn, detours: int) -> None:
+        """Add a node for each point of a winning line, so that hints never stop short of the win."""
+        study = self._study
+        while line and question not in self._questions:
+            hint = _until(study, question, line, partial(_in_later_turn, question))
+            index = len(self._nodes)
+            self._questions.add(question)
+            self._nodes.append(TreeNode(via, hint, []))
+            if question.turns == 1:
+                return
+            for move in question.interpreter.legal_moves(question.state):
+                if move != line[0]:
+                    heapq.heappush(self._waiting, (detours + (move not in hint), index, move, -1, question))
+            result, _ = study.step(question, line[0])
+            reply = _until(study, result, line[1:], lambda later: later.attacking)
+            self._nodes[index].edges.append(Edge(line[0], True, reply))
+            question, via, line = study.after(result, reply), (index, 0), line[1 + len(reply) :]
 
-    def _open_line(self, question: Question, via: tuple[int, int] | None, detours: int) -> None:
-        """Open a node and those that its hints lead to, so that hints never stop short of the win."""
-        while not question.is_over and question not in self._opened:
-            hint = self._study.fastest_turn(question)
-            moves = self._study.moves(question) if question.turns > 1 else []
-            node, index = (
-                TreeNode(via, hint, [self._edge(question, move) for move in moves]),
-                len(self._nodes),
-            )
-            self._nodes.append(node)
-            self._opened.add(question)
-            self._edges += len(moves) + _EDGES_A_HINT
-            ends = {
-                number: self._study.after(question, (move, *reply))
-                for number, (move, wins, reply) in enumerate(node.edges)
-                if wins
-            }
-            for number, end in ends.items():
-                # The same moves in another order, or a node without a choice, are the least of detours.
-                is_near = moves[number] in hint or end.turns == 1 or len(self._study.moves(end)) == 1
-                heapq.heappush(self._waiting, (detours + (1 if is_near else 8), (index, number), end))
-            if moves:
-                question, via = ends[moves.index(hint[0])], (index, moves.index(hint[0]))
+    def widen(self, refuter: Refuter) -> None:
+        """Judge the other moves, and follow those that win, the smallest detours first."""
+        study, work = self._study, 0
+        while self._waiting and work < MOST_EDGES:
+            study.budget.check()
+            detours, index, move, edge, question = heapq.heappop(self._waiting)
+            if edge >= 0:
+                if question not in self._questions:
+                    self.add_line(question, (index, edge), _main_line(study, question), detours)
+                    work += _EDGES_A_LINE
+                continue
+            node, (result, _) = self._nodes[index], study.step(question, move)
+            wins, work = study.wins(result), work + 1
+            node.edges.append(Edge(move, wins, study.best_reply(result) if wins else refuter.line(result)))
+            if wins and not (end := study.after(result, node.edges[-1].reply)).is_over:
+                # The same moves in another order, or a point without a choice, are the least of detours.
+                is_near = move in node.hint or end.turns == 1 or len(study.moves(end)) == 1
+                heapq.heappush(
+                    self._waiting, (detours + (1 if is_near else 8), index, move, len(node.edges) - 1, end)
+                )
 
-    def _edge(self, question: Question, move: Move) -> Edge:
-        result, _ = self._study.step(question, move)
-        wins = self._study.wins(result)
-        return Edge(move, wins, self._study.best_reply(result) if wins else self._refuter.line(result))
+
+def _in_later_turn(than: Question, question: Question) -> bool:
+    return question.turns < than.turns

@@ -29,7 +29,7 @@ function verdictOn(attempt, players) {
     case "won": return `Solved! ${since}${howItEnded(attempt, players)}`;
     case "refuted": return `No: ${move} fails. ${since && `For example, ${since}`}${howItEnded(attempt, players)} Undo, and try again.`;
     case "failed": return `No: ${move} does not win. ${howItEnded(attempt, players)} Undo, and try again.`;
-    case "unjudged": return "This page cannot tell whether that turn wins. Undo, and leave out the moves that you do not need.";
+    case "unjudged": return "This page cannot tell whether that turn wins. Undo, and leave out any move that you do not need, or ask for a hint.";
     default: return `${attempt.isGood ? `Good: ${move}. ` : ""}${since}Your move, as ${side}: ${left > 1 ? `win within ${left} turns` : "win in this turn"}.`;
   }
 }
