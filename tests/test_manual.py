@@ -23,6 +23,11 @@ def solve_puzzle(text, folder):
     assert run("example.yaml").code == 0
 
 
+def show_record(text, folder):
+    (folder / "game.txt").write_text(text)
+    assert run("show", "game.txt").code == 0
+
+
 def run_session(text, folder):
     for line in re.findall(r"(?m)^\$ hive-solve (.*)", text.replace("\\\n", " ")):
         ran = run(*shlex.split(line, comments=True))
@@ -36,6 +41,7 @@ def run_doctest(text, folder):
 
 RUNNERS = {
     "yaml puzzle": solve_puzzle,
+    "text record": show_record,
     "yaml spec": lambda text, folder: game_from_text(text, "example.yaml"),
     "console": run_session,
     "python": lambda text, folder: exec(text, {"__name__": "manual"}),

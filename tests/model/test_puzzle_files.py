@@ -86,11 +86,37 @@ def test_however_it_is_saved(save, tmp_path):
         ("b6-c6", "b6 \u2013 c6"),
         ("[b6-c6, f6-f5]", "b6-c6! f6 - f5"),
         ("[b6-c6, f6-f5]", "1. b6-c6 ... f6-f5"),
+        ("[b6-c6, f6-f5]", "[\u201cb6-c6\u201d, \u2018f6-f5\u2019]"),
+        ("[a4, a5]", "[\u201ca4\u201d, \u201ca5\u201d]"),
         (WEST, " {queen: b6, workers: a4, a5, warriors: c8, out: }"),
     ],
 )
 def test_however_it_is_typed(clean, typed, tmp_path):
     assert loaded(tmp_path, CLEAN.replace(clean, typed)) == loaded(tmp_path, CLEAN)
+
+
+def test_a_list_may_run_over_lines_that_begin_with_a_brace(tmp_path):
+    text = "game: hex\nmeta: {notes: [\n{seen: 1},\n{seen: 2}]}\n"
+    assert loaded(tmp_path, text).meta == {"notes": [{"seen": 1}, {"seen": 2}]}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Club night\n\nid: a\ngame: hex\n", "p.yaml:1: 'Club night' is not of the form"),
+        *(
+            (f"id{gap}game{gap}win_in\np1{gap}hex{gap}2\n", "p.yaml:1: this is a table.*JSON Lines")
+            for gap in ",;\t"
+        ),
+        (
+            "game: bees-and-wasps\nposition:\n  to_move: bee\n  Bees: 5\n",
+            "p.yaml:4:3: .*did you mean 'workers'",
+        ),
+    ],
+)
+def test_a_file_of_another_shape_is_told_what_is_wrong(text, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        loaded(tmp_path, text)
 
 
 def test_a_blank_flag_is_its_default_after_any_characters(tmp_path):

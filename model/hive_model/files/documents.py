@@ -74,7 +74,7 @@ def _split(text: str) -> Iterator[tuple[int, str]]:
     for number, found in enumerate(re.finditer(r".*\n?", text), 1):
         line = found[0]
         divider = _DIVIDER.match(line)
-        if lines and (divider or (line.startswith("{") and not lines[0].lstrip().startswith("["))):
+        if lines and (divider or (line.startswith("{") and not _awaits_value(lines))):
             yield first, "".join(lines)
             lines = []
         if divider:
@@ -91,6 +91,13 @@ def _split(text: str) -> Iterator[tuple[int, str]]:
         size += len(line)
     if lines:
         yield first, "".join(lines)
+
+
+def _awaits_value(lines: list[str]) -> bool:
+    """The document is a list, or stops inside one. A line of JSON that is cut short spoils no other."""
+    first = lines[0].strip()
+    is_cut_line = len(lines) == 1 and first.startswith("{") and not first.endswith("[")
+    return first.startswith("[") or (lines[-1].rstrip().endswith(("[", ",")) and not is_cut_line)
 
 
 def _balanced(line: str) -> bool:
@@ -149,6 +156,9 @@ def _explained(error: yaml.YAMLError, text: str, start: Location) -> InputError:
     if isinstance(error, yaml.MarkedYAMLError) and (mark := error.problem_mark):
         lines = text.rstrip().split("\n")
         line = min(mark.line, len(lines) - 1)
+        if line and re.fullmatch(r"\s*\w[^:]*", lines[0]):
+            cause = f"{quoted(lines[0].strip())} is not of the form `name: value`"
+            return InputError(cause, Location(start.file, first), "put `title:` or `#` before it")
         fix = "check the indentation, brackets and quotes; text with `: ` in it needs quotes"
         if "\t" in lines[line]:
             fix = "indent with spaces, not tabs"

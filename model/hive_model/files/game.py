@@ -71,7 +71,8 @@ class Game:
 
     def position(self, written: Mapping[str, Any] | str | Node) -> Position:
         """A position as a puzzle file writes it."""
-        return Position(self, read_position(self.interpreter, Node.of(written, label="position")))
+        node, synonyms = Node.of(written, label="position"), self.spec.teaching.get("synonyms", Node(None))
+        return Position(self, read_position(self.interpreter, node, synonyms.entries()))
 
     def __repr__(self) -> str:
         return f"<Game {self.name} {self.changed_options}>"

@@ -9,6 +9,7 @@ from typing import Any
 from hive_model.core.loading import is_writable
 from hive_model.core.rules import UNDERWAY
 from hive_model.files.game import Position
+from hive_model.files.movetext import written_moves
 from hive_model.files.positions import write_position
 from hive_model.files.puzzle import Puzzle
 
@@ -29,6 +30,15 @@ def one_line(puzzle: Puzzle) -> str:
         "win_in": puzzle.win_in,
     }
     return _flow({name: value for name, value in fields.items() if value not in (None, [])})
+
+
+def as_record(puzzle: Puzzle) -> str:
+    """The game as a record: header lines in the same style, and numbered moves."""
+    whole = puzzle.to_dict() | {"position": puzzle.written or _without_defaults(puzzle.setup)}
+    headers = (f"{name}: {_flow(whole[name])}\n" for name in ("options", "position") if whole.get(name))
+    return (
+        f"format: 1\ngame: {whole['game']}\n{''.join(headers)}\n{written_moves(puzzle.setup, puzzle.moves)}"
+    )
 
 
 def _shortest(puzzle: Puzzle) -> tuple[Position, tuple[str, ...]]:

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from hive_model.core.board import Board
-from hive_model.core.errors import InputError
+from hive_model.core.errors import InputError, quoted
 from hive_model.core.interpreter import Interpreter
 from hive_model.core.ir import Sort
 from hive_model.core.loading import settle
 from hive_model.core.rules import MOVER, Rules, State, Variable
-from hive_model.spec.nodes import Node
+from hive_model.spec.nodes import Node, match_name
 
 _NO_SITE = {"none", "-"}
 
 
-def read_position(interpreter: Interpreter, node: Node) -> State:
+def read_position(interpreter: Interpreter, node: Node, synonyms: Mapping[str, Node]) -> State:
+    """`synonyms` holds, for a variable, other names that people use."""
     rules = interpreter.rules
     if isinstance(node.value, str):
         node.choice(["start"], "a position")
@@ -23,6 +25,7 @@ def read_position(interpreter: Interpreter, node: Node) -> State:
     values = [variable.default for variable in rules.variables]
     seats = rules.players if any(v.stored and v.player is not None for v in rules.variables) else ()
     shared = _stored(rules, None)
+    _refuse_synonyms(node, [*shared, *seats], synonyms)
     fields = node.fields(
         ["to_move", *shared, *seats], ["to_move"], "a field of a position, or a player in this game"
     )
@@ -30,6 +33,7 @@ def read_position(interpreter: Interpreter, node: Node) -> State:
     written = [(index, fields[name]) for name, index in shared.items() if name in fields]
     for player, seat in enumerate(seats):
         own = _stored(rules, player)
+        _refuse_synonyms(fields.get(seat, Node(None)), list(own), synonyms)
         written += [(own[name], field) for name, field in fields.get(seat, Node(None)).fields(own).items()]
     for index, field in written:
         values[index] = _read_value(rules.variables[index], field, rules.board)
@@ -50,6 +54,15 @@ def write_position(rules: Rules, state: State) -> dict[str, Any]:
             )
             home[variable.name] = written_value(variable, value, rules.board)
     return position
+
+
+def _refuse_synonyms(node: Node, known: list[str], synonyms: Mapping[str, Node]) -> None:
+    for name, others in synonyms.items():
+        words = [word.text() for word in others.words()] if name in known else []
+        for key, field in node.entries().items():
+            if not match_name(key, known) and match_name(key, words):
+                cause = f"{quoted(key)} is not a field of a position"
+                raise InputError(cause, field.key_where or field.where, f"did you mean {name!r}?")
 
 
 def _stored(rules: Rules, player: int | None) -> dict[str, int]:

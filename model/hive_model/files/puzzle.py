@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from hive_model.core import limits
 from hive_model.core.errors import InputError, Location, nearest, quoted
 from hive_model.files.game import Game, Position, game_of
+from hive_model.files.movetext import read_moves
 from hive_model.files.sources import PuzzleSource
 from hive_model.files.specs import find_spec
 from hive_model.spec.nodes import Node, match_name
@@ -168,7 +169,7 @@ def parse_puzzle(
     if override and "expect" in fields and not _is_own_game(game, fields, folder):
         del fields["expect"]  # it is about other rules
     setup = game.position(fields["position"]) if "position" in fields else game.start
-    moves, position = _play(fields.get("moves", Node(None)), setup)
+    moves, position = read_moves(fields.get("moves", Node(None)), setup)
     stipulation = fields.get("stipulation", Node("win")).choice(VERDICTS, "a stipulation")
     player = _player(fields["player"], game) if "player" in fields else position.to_move
     if stipulation == "save" and position.to_move not in game.side(player) and not position.is_finished:
@@ -232,17 +233,6 @@ def typed_moves(node: Node, game: Game) -> Iterator[tuple[str, Node]]:
                 yield game.rules.notation(game.notation.readings(text)[0]), item
             except InputError as error:
                 raise error.at(item.where) from None
-
-
-def _play(node: Node, position: Position) -> tuple[tuple[str, ...], Position]:
-    moves = []
-    for move, item in typed_moves(node, position.game):
-        try:
-            position = position.play(move)
-        except InputError as error:
-            raise error.at(item.where) from None
-        moves.append(move)
-    return tuple(moves), position
 
 
 def judged_name(key: str, judged: list[str], where: Location | None) -> str | None:

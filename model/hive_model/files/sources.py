@@ -3,14 +3,29 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from hive_model.core.errors import InputError, Location, nearest, quoted
-from hive_model.files.decoding import file_name
-from hive_model.files.documents import parse_documents, read_documents
+from hive_model.files.decoding import file_name, read_text
+from hive_model.files.documents import parse_documents
+from hive_model.files.records import is_record, parse_records
 from hive_model.spec.nodes import Node, match_name
+
+_TABLE = re.compile(r"\s*[\w\"][^:\n,;\t]*([,;\t])[^:\n]*\1[^:\n]*\n[^\n]*\1[^\n]*\1")
+"""A row of three names or more, and another row."""
+
+
+def puzzle_documents(text: str, file: str, folder: Path) -> Iterator[Node | InputError]:
+    """The documents or game records in a puzzle file's text."""
+    if is_record(text):
+        return parse_records(text, file, folder)
+    if _TABLE.match(text[:2000]) and not re.search(r"(?im)^\W*game\W*:", text[:100_000]):
+        fix = "puzzles are read from YAML, JSON, JSON Lines and game records; write one `{game: ...}` a line"
+        return iter([InputError("this is a table, such as a spreadsheet saves", Location(file, 1), fix)])
+    return parse_documents(text, file)
 
 
 @dataclass(frozen=True)
@@ -45,7 +60,12 @@ class PuzzleSource:
     def nodes(self) -> Iterator[Node | InputError]:
         """One for each puzzle, or an error in its place. There is at least one."""
         label = "the argument" if self.is_text else file_name(self.name)
-        documents = parse_documents(self.name, label) if self.is_text else read_documents(self.name)
+        try:
+            documents = puzzle_documents(
+                self.name if self.is_text else read_text(self.name), label, self.folder
+            )
+        except InputError as error:
+            documents = iter([error])
         found, others, faults = False, list[str](), list[InputError]()
         for document in documents:
             for node in [document] if isinstance(document, InputError) else document.items() or [document]:
