@@ -118,8 +118,7 @@ class Inquiry:
         self._session.guide.learn(budget)
 
     def _advise(self, budget: Budget) -> None:
-        if not self.line:
-            self.advice = self._session.guide.advise(self._position.state, budget)
+        self.advice = self._session.guide.advise(self._position.state, budget)
 
     def _prove(self, budget: Budget) -> None:
         guide, search = self._session.guide, self._long_wins

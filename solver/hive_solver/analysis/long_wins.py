@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import TYPE_CHECKING
 
 from hive_model.core import limits
@@ -18,6 +20,10 @@ if TYPE_CHECKING:
 _SPARE_TURNS = 3
 """Beyond those of the guide's own line."""
 _LEAST_CHANCE = 0.5
+_SHORT_WIN = 4
+"""Up to so many turns, the fast win is mostly easier to prove than a patient one."""
+_SHARES = (0.6, 0.6, 1.0)
+"""Of the time that is left, for the attempts that use all of theirs."""
 
 
 class LongWinSearch:
@@ -29,31 +35,39 @@ class LongWinSearch:
 
     def step(self, advice: Advice, safe: list[int], budget: Budget) -> bool:
         """Whether a first or a shorter win was proved. `safe` are the turns that are ruled out."""
+        players, timeouts = self._position.game.players, 0
         for question, effort in self._attempts(advice, safe):
             attempt = question, effort, self._guide.rounds
-            if attempt in self._failed or question.turns <= safe[question.attacker]:
+            is_wanted = safe[question.attacker] < question.turns < (self.won.turns if self.won else math.inf)
+            if attempt in self._failed or not is_wanted:
                 continue
-            self._progress(
-                f"can {self._position.game.players[question.attacker]} win within {question.turns}?"
-            )
+            self._progress(f"can {players[question.attacker]} win within {question.turns}?")
+            share = Budget(budget.remaining * _SHARES[timeouts], budget)
             with contextlib.suppress(LimitError):
-                if (needed := self._guide.needs(question, effort, budget)) is not None:
+                if (needed := self._guide.needs(question, effort, share)) is not None:
                     self.won = question.within(needed)
                     return True
-            if not budget.remaining:
+            if share.remaining:
+                self._failed.add(attempt)
+            elif (timeouts := timeouts + 1) == len(_SHARES):
                 break
-            self._failed.add(attempt)
         return False
 
     def _attempts(self, advice: Advice, safe: list[int]) -> Iterator[tuple[Question, int]]:
         """Each with its effort. More effort and more turns both make a win likelier, and its proof dearer."""
-        if self.won:
-            yield from ((self.won.within(self.won.turns - 1), effort) for effort in range(EFFORTS))
-        elif expected := self._expected_win(advice):
-            least = max(expected.turns, safe[expected.attacker] + 1)
-            ladder = [(effort, spare) for effort in range(EFFORTS) for spare in range(_SPARE_TURNS)]
-            for effort, spare in sorted(ladder, key=sum):
-                yield expected.within(min(least + spare, limits.TURNS)), effort
+        expected = self._expected_win(advice)
+        if self.won and not (
+            expected and expected.attacker == self.won.attacker and expected.turns < self.won.turns
+        ):
+            expected = self.won.within(self.won.turns - 1)
+        if not expected:
+            return
+        least = max(expected.turns, safe[expected.attacker] + 1)
+        ladder = sorted(product(range(_SPARE_TURNS), range(EFFORTS)), key=sum)
+        attempts = [(expected.within(min(least + spare, limits.TURNS)), effort) for spare, effort in ladder]
+        if patient := self._guide.patient_form(expected):
+            attempts.insert(0 if least > _SHORT_WIN else _SPARE_TURNS, (patient, 0))
+        yield from attempts
 
     def _expected_win(self, advice: Advice) -> Question | None:
         """The win in which the guide's line ends, if its winner is the favourite."""

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 EFFORTS = 7
 """Each effort tries more of the attacker's turns than the one before."""
-_ENOUGH_ROUNDS = 2000
+_ENOUGH_ROUNDS, _ENOUGH_ROUNDS_IN_A_RACE = 3000, 800
+_PATIENT_TURNS = 40
 _WINS_KEPT = 64
 _MOST_THREADS = 16
 _MOST_LISTED_TURNS = 5_000_000
@@ -73,7 +74,11 @@ class GuidedEngine:
     @property
     def is_practised(self) -> bool:
         """More self-play would gain little."""
-        return self.rounds >= _ENOUGH_ROUNDS
+        return self.rounds >= self._enough_rounds
+
+    @property
+    def _enough_rounds(self) -> int:
+        return _ENOUGH_ROUNDS_IN_A_RACE if self._loaded and self._loaded.is_race else _ENOUGH_ROUNDS
 
     @cached_property
     def _learner(self) -> Learner:
@@ -95,7 +100,7 @@ class GuidedEngine:
 
     def learn(self, budget: Budget) -> None:
         self.prepare(budget)
-        self._learner.learn(budget, _ENOUGH_ROUNDS)
+        self._learner.learn(budget, self._enough_rounds)
 
     def advise(self, state: State, budget: Budget) -> Advice:
         self.prepare(budget)
@@ -112,6 +117,11 @@ class GuidedEngine:
         if (needed := self._needs(question, effort, budget)) is not None:
             self._proved.append(question.within(needed))
         return needed
+
+    def patient_form(self, question: Question) -> Question | None:
+        """The question with so many turns that the guide plays for a small proof, if it can here."""
+        is_possible = self.prepare(Budget()).is_race and not self.has_wide_defence(question)
+        return question.within(_PATIENT_TURNS) if is_possible else None
 
     def has_proved(self, question: Question) -> bool:
         """This is one of the wins that `needs` gave lately."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, combinations_with_replacement, islice
 
 from hive_model.core import build
@@ -29,7 +29,9 @@ class Features:
         self._things = [v for v in rules.variables if v.stored and v.sort is Sort.SET]
         self._free = diff(self._board, union(*(thing.expr for thing in self._things)))
         self.groups = [part for part in walk(rules.wins) if part.op is Op.GROUP and not part.params]
-        found = chain(self._amounts(), self._goals(), self._reaches(), self._places(), self._contacts())
+        # In a race, where a thing stands tells a linear model little, and the many weights add noise.
+        places = () if is_race(rules) else self._places()
+        found = chain(self._amounts(), self._goals(), self._reaches(), places, self._contacts())
         small = (expr for expr in found if expr.op is not Op.CONST and len(list(walk([expr]))) <= _MOST_TERMS)
         self.values = list(islice(dict.fromkeys(small), MOST_FEATURES))
 
@@ -66,19 +68,24 @@ class Features:
         for way in (rim, union(rim, inter(self._near(rim), self._free))):
             yield count(build.flood(routes, diff(self._near(way), group), within))
 
-    def _reaches(self) -> Iterator[Expr]:
-        """Where each player could move in a fresh turn, what is on or beside it, and what they can take."""
+    def _in_a_fresh_turn(self, player: int) -> Callable[[Expr], Expr]:
         rules = self._rules
-        for player in range(len(rules.players)):
-            mover = substituter({rules.variables[MOVER].expr: build.number(player)})
-            starts = {
-                v.expr: mover(rules.arrival.get(i, v.expr))
-                for i, v in enumerate(rules.variables)
-                if not v.stored
-            }
-            fresh = substituter({name: value for name, value in starts.items() if value.depth < 4})
-            kinds = [kind for kind in rules.kinds if kind.player == player and kind.params]
-            reach = fresh(union(*(_over_moves(kind, self._board, None) for kind in kinds)))
+        mover = substituter({rules.variables[MOVER].expr: build.number(player)})
+        starts = {
+            v.expr: mover(rules.arrival.get(i, v.expr)) for i, v in enumerate(rules.variables) if not v.stored
+        }
+        return substituter({name: value for name, value in starts.items() if value.depth < 4})
+
+    def reach(self, player: int) -> Expr:
+        """The sites on which the player's moves could end, in a fresh turn."""
+        kinds = (kind for kind in self._rules.kinds if kind.player == player and kind.params)
+        return self._in_a_fresh_turn(player)(union(*(_over_moves(kind, self._board, None) for kind in kinds)))
+
+    def _reaches(self) -> Iterator[Expr]:
+        """Where each player could move, what is on or beside it, and what they can take."""
+        for player in range(len(self._rules.players)):
+            kinds = [kind for kind in self._rules.kinds if kind.player == player and kind.params]
+            reach, fresh = self.reach(player), self._in_a_fresh_turn(player)
             yield count(reach)
             for thing in self._things if any(len(kind.params) == 2 for kind in kinds) else ():
                 yield count(inter(thing.expr, reach))

@@ -60,7 +60,8 @@ class Guide:
             f"{__package__}.kernels.guide", game.rules, extras, budget, f"{__package__}.scoring"
         )
         features, players = len(Features(game.rules).values), len(game.players)
-        self.model = (LinearModel if is_race(game.rules) else NetworkModel)(features, players, seed)
+        self.is_race = is_race(game.rules)
+        self.model = (LinearModel if self.is_race else NetworkModel)(features, players, seed)
         self.rounds = self.version = 0
         """Rounds of self-play so far; changes of the weights in this process."""
         self._entry = weights_entry(game, seed)

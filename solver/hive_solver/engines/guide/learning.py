@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from hive_model.core.rules import MOVER
 from hive_solver.engines.guide.guide import Guide, Worker
 from hive_solver.engines.guide.kernels import protocol as words
+from hive_solver.engines.guide.linear import LinearModel
 from hive_solver.engines.native.kernels.protocol import STOP
 from hive_solver.runtime.budget import Budget, LimitError
 from hive_solver.runtime.threads import first_result
@@ -21,6 +22,7 @@ Words = NDArray[np.int64]
 _SHARDS = 4
 """Parts of a round that can be played side by side."""
 _SAMPLES_A_SHARD = 1500
+_TRIALS_A_SHARD = 60
 _STARTS_A_SHARD = 400
 _FRESH_STARTS = 0.3
 """The share of games from the start. The others go on from a position of an earlier game."""
@@ -80,10 +82,38 @@ class Learner:
         samples = np.concatenate(list(pool.map(self._play, starts, seeds)))
         if training:
             training.result()
+            if isinstance(guide.model, LinearModel):
+                self._tune(pool, guide.model, starts, random)
             guide.rounds += 1
             guide.publish()
         self._unlearned = samples if running.remaining else None
         self._starts = np.where((starts == before).all(2, keepdims=True), kept, starts)
+
+    def _tune(
+        self, pool: ThreadPoolExecutor, model: LinearModel, starts: Words, random: np.random.Generator
+    ) -> None:
+        changes = [model.changes(_TRIALS_A_SHARD, random) for _ in starts]
+        seeds = random.integers(1 << 62, size=_SHARDS).tolist()
+        results = np.concatenate(list(pool.map(self._try, starts, changes, seeds)))
+        model.tune(np.concatenate(changes), results, self._guide.rounds)
+
+    def _try(self, starts: Words, changes: NDArray[np.int32], seed: int) -> Words:
+        worker, results = self._idle.get(), np.zeros((len(changes), words.TRIAL_WORDS), np.int64)
+        worker.refresh()
+        job, weights = worker.job.words, np.array(self._guide.weights.bytes)
+        shared, job[words.WEIGHTS], job[words.RANDOM] = job[words.WEIGHTS], weights.ctypes.data, seed
+        self._guide.program.function("run_trials", 7)(
+            worker.job.address,
+            starts.ctypes.data,
+            len(changes),
+            changes.ctypes.data,
+            changes.shape[-1],
+            results.ctypes.data,
+            worker.arena.address,
+        )
+        job[words.WEIGHTS] = shared
+        self._idle.put(worker)
+        return results
 
     def _play(self, starts: Words, seed: int) -> Words:
         worker, samples = self._idle.get(), np.zeros((_SAMPLES_A_SHARD, words.SAMPLE_WORDS), np.int64)

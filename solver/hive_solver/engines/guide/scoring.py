@@ -8,6 +8,7 @@ from functools import reduce
 from hive_model.core import build
 from hive_model.core.board import Routes, members, set_of
 from hive_model.core.ir import Expr, Op
+from hive_model.core.rules import Rules
 from hive_solver.engines.guide.features import LARGEST_GROUP, Features, goal_scale, is_race
 from hive_solver.engines.guide.kernels.protocol import FIRST_LAYER, MOST_FEATURES, ONE, OUTPUTS, SECOND_LAYER
 from hive_solver.engines.native.assembly import Function
@@ -125,6 +126,27 @@ def write_own_hash(e: Emitter) -> None:
                 total = f.op("mul", "i64", f.op("xor", "i64", total, word), 0x1E3779B97F4A7C15)
                 total = f.op("xor", "i64", total, f.op("lshr", "i64", total, 32))
         f.give(total)
+
+
+def _own_sites(rules: Rules, player: int) -> Expr:
+    return build.union(*(v.expr for v in rules.variables if v.symbol and v.owner in rules.sides[player]))
+
+
+def write_own_things(e: Emitter) -> None:
+    f, values = e.begin("own_things", 2)
+    for player, inner in e.each_player(f, values, f.args[1]):
+        f.give(inner[build.count(_own_sites(e.rules, player))])
+
+
+def write_exposed_sites(e: Emitter) -> None:
+    f, values = e.begin("exposed_sites", 2)
+    features, players = Features(e.rules), range(len(e.rules.players) if is_race(e.rules) else 0)
+    for player, inner in e.each_player(f, values, f.args[1]):
+        reach = build.union(*(features.reach(p) for p in players if p not in e.rules.sides[player]))
+        sites, folded = inner[build.inter(_own_sites(e.rules, player), reach)], "0"
+        for shift in range(0, int(e.sets[1:]), 64):
+            folded = f.op("or", "i64", folded, f.resize(f.op("lshr", e.sets, sites, shift), e.sets, "i64"))
+        f.give(folded)
 
 
 def _site_shifts(e: Emitter, f: Function, move: str) -> str:

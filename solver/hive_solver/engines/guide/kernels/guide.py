@@ -3,5 +3,6 @@
 from hive_solver.engines.guide.kernels.prove import prove
 from hive_solver.engines.guide.kernels.self_play import self_play
 from hive_solver.engines.guide.kernels.tree import grow_tree
+from hive_solver.engines.guide.kernels.trials import run_trials
 
-__all__ = ["grow_tree", "prove", "self_play"]
+__all__ = ["grow_tree", "prove", "run_trials", "self_play"]

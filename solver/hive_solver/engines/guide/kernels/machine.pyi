@@ -6,6 +6,12 @@ def write_features(state: int, features: int) -> None:
 def evaluate(state: int, network: int, memo: int, outputs: int) -> None:
     """Writes the network's outputs, a word each. `memo` holds the first layer's last inputs and sums."""
 
+def own_things(state: int, player: int) -> int:
+    """How many things the player's side has on the board."""
+
+def exposed_sites(state: int, player: int) -> int:
+    """Where another side's move could end on one of those things; folded into 64 bits, as in `last_site`."""
+
 def own_hash(state: int, player: int) -> int:
     """A hash of just the variables that the player's moves can change."""
 

@@ -168,4 +168,4 @@ def choose_aim(job: int, state: int) -> int:
         if turns < least:
             least = turns
             WORD[job, ATTACKER] = (mover(state) + step) % PLAYERS
-    return least
+    return min(least, HORIZON)

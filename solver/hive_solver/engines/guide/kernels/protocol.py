@@ -57,6 +57,10 @@ GAINS = 49
 GAINS_STAMP = 50
 PLAYOUT_LENGTH = 51
 """The turns of the last guided playout."""
+GOAL_ONLY = 52
+"""Moves are scored by nearness to the goal, and not by the weights."""
+CLOSERS = 56
+"""For each player, 1 more than the move that last ended a turn of theirs."""
 JOB_OUTPUTS = 64
 CHANCE_SUMS = 80
 """For each player, the sum of their chances at the leaves of the tree; and after the last, the leaves."""
@@ -90,6 +94,9 @@ SAMPLE_WINNERS = 41
 SAMPLE_GROUP = 42
 """Equal for the samples at the same point of different games from one start."""
 SAMPLE_WORDS = 43
+
+TRIAL_WORDS = 3
+"""The result of a trial: the attacker, their turns, and what the change gained."""
 
 TURN_LIST_WORDS = 16
 FAILS = 255

@@ -5,6 +5,7 @@ nothing; or minus the reason to stop. The guide only chooses the attacker's turn
 """
 
 from hive_solver.engines.guide.kernels.machine import is_linear, own_hash
+from hive_solver.engines.guide.kernels.patience import exposes, patient_turn
 from hive_solver.engines.guide.kernels.proposals import propose, propose_turns
 from hive_solver.engines.guide.kernels.protocol import (
     COUNT,
@@ -13,6 +14,8 @@ from hive_solver.engines.guide.kernels.protocol import (
     EPOCH,
     FAILS,
     FOUND_TURN,
+    GOAL_ONLY,
+    HORIZON,
     LENGTH,
     LONGEST_TURN,
     MODE,
@@ -266,6 +269,8 @@ def _choose(job: int, state: int, most: int, own: int, arena: int, ply: int) -> 
     Wins that the guide expects to be faster are tried first, since their proofs are far smaller.
     """
     effort = WORD[job, EFFORT]
+    if _is_patient(most):
+        return _choose_patiently(job, state, most, own, arena, ply)
     floor = -SHORTFALL * (1 + effort * effort) if effort < 5 and ply else -2 * DECIDED
     for turns in range(1 if is_linear() else most, most + 1):
         if turns < most and hopeless(state, WORD[job, ATTACKER], turns):
@@ -282,6 +287,25 @@ def _choose(job: int, state: int, most: int, own: int, arena: int, ply: int) -> 
 
 
 @outline
+def _choose_patiently(job: int, state: int, turns: int, own: int, arena: int, ply: int) -> int:
+    """As `_choose`. It wins on the spot if it can, and else tries just one new turn."""
+    entry = FAILS
+    if not hopeless(state, WORD[job, ATTACKER], 1):
+        entry = _choose(job, state, 1, own, arena, 0)
+        WORD[job, GOAL_ONLY] = True
+        entry = _ask_guide(job, state, 1, -1, -2 * DECIDED, arena, ply) if entry == FAILS else entry
+        WORD[job, GOAL_ONLY] = False
+    entry = _reuse(job, state, turns, own, 0, arena, ply) if entry == FAILS else entry
+    if entry != FAILS:
+        return entry
+    if not patient_turn(job, state, arena, arena + record_bytes()):
+        return _ask_guide(job, state, turns, -1, -2 * DECIDED, arena, ply)
+    tried = scratch(32)
+    WORD[tried, 0] = 0
+    return _try_new(job, arena, turns, tried, arena + record_bytes(), ply)
+
+
+@outline
 def _reuse(job: int, state: int, turns: int, own: int, wanted: int, arena: int, ply: int) -> int:
     """Tries turns that won where the attacker had the same things, and then those that won last."""
     tried = scratch(32)
@@ -291,7 +315,8 @@ def _reuse(job: int, state: int, turns: int, own: int, wanted: int, arena: int, 
         if entry != FAILS:
             return entry
         return _repair(job, state, 1, peek(turn_list(job, FINISHERS) + 8), wanted, tried, arena, ply)
-    for source in range(2):
+    patient = _is_patient(turns)
+    for source in range(2 - patient):
         for index in range(1, TURN_LIST_WORDS):
             entry = peek(turn_list(job, FINISHERS + turns if source else own) + 8 * index)
             if not entry or WORD[tried, 0] > MOST_REUSED:
@@ -300,11 +325,20 @@ def _reuse(job: int, state: int, turns: int, own: int, wanted: int, arena: int, 
             if entry & 255 > turns or replay(state, pooled_turn(job, entry), arena, 0):
                 continue
             played = WORD[arena, PLAYED]
-            if played and _surplus(job, state_in(arena), played, turns - 1) >= wanted:
+            if played and (
+                not exposes(job, arena)
+                if patient
+                else _surplus(job, state_in(arena), played, turns - 1) >= wanted
+            ):
                 needed = _try_turn(job, arena, turns, tried, arena + record_bytes(), ply)
                 if needed != FAILS:
                     return needed if needed < 0 else turn_entry(entry >> 8, needed)
     return FAILS
+
+
+@inline
+def _is_patient(turns: int) -> int:
+    return is_linear() and turns > HORIZON
 
 
 @outline
@@ -345,6 +379,12 @@ def _try_best(job: int, proposed: int, turns: int, floor: int, tried: int, arena
     turn = take_best_record(proposed)
     if not turn or _surplus(job, state_in(turn), WORD[turn, PLAYED], turns - 1) < floor:
         return FAILS
+    return _try_new(job, turn, turns, tried, arena, ply)
+
+
+@inline
+def _try_new(job: int, turn: int, turns: int, tried: int, arena: int, ply: int) -> int:
+    """As `_try_turn`, but a turn that wins is pooled, and its entry returned."""
     needed = _try_turn(job, turn, turns, tried, arena, ply)
     return needed if needed < 0 or needed == FAILS else turn_entry(pool_turn(job, turn), needed)
 

@@ -4,6 +4,7 @@ from hive_solver.engines.guide.kernels.machine import evaluate, goal_margin, is_
 from hive_solver.engines.guide.kernels.protocol import (
     DECIDED,
     DISCOUNT,
+    GOAL_ONLY,
     HORIZON,
     JOB_OUTPUTS,
     LEARNING,
@@ -91,6 +92,8 @@ def score_state(job: int, state: int, played: int, turns: int) -> int:
 @inline
 def margin_after(job: int, state: int, played: int, turns: int, part: int) -> int:
     attacker = WORD[job, ATTACKER]
+    if WORD[job, GOAL_ONLY]:
+        return max(-2 * ONE, min(SPARE_TURN, goal_margin(state, attacker)))
     if not turns or (played and WORD[job, MODE] == LEARNING):
         margin = max(-2 * ONE, goal_margin(state, attacker))
         if margin >= 0:

@@ -89,7 +89,7 @@ def self_play(job: int, starts: int, count: int, samples: int, most: int, arena:
         if not random_below(job, 3):
             _wander(job, start, arena)
         copy_state(start, state)
-        turns = _set_task(job, state) if is_linear() else MOST_TURNS
+        turns = set_task(job, state) if is_linear() else MOST_TURNS
         for _ in range(GAMES_A_START if is_linear() else 1):
             made += _play_game(
                 job, state, turns, start, samples + 8 * SAMPLE_WORDS * made, most - made, arena
@@ -172,12 +172,12 @@ def _play_game(job: int, start: int, left: int, later: int, samples: int, most: 
     return made
 
 
-def _set_task(job: int, state: int) -> int:
+def set_task(job: int, state: int) -> int:
     """Picks an attacker, mostly the likelier winner, and about as many turns as the win seems to take."""
-    turns = choose_aim(job, state)
+    choose_aim(job, state)
     if not random_below(job, 4):
         WORD[job, ATTACKER] = random_below(job, PLAYERS)
-        turns = expected_turns(job, state, WORD[job, ATTACKER])
+    turns = expected_turns(job, state, WORD[job, ATTACKER])
     if turns > HORIZON:
         return 1 + random_below(job, HORIZON)
     return max(1, min(HORIZON, turns + (random_below(job, 4) + 1) // 2 - 1))
