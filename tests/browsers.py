@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from contextlib import ExitStack, contextmanager
 from itertools import count
+from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect
@@ -130,10 +131,11 @@ def chromium():
 def firefox():
     with ExitStack() as stack:
         profile = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-        with open(f"{profile}/user.js", "w") as preferences:  # noqa: PTH123
-            preferences.write('user_pref("ui.prefersReducedMotion", 1);\n')
-            preferences.write(f'user_pref("browser.download.dir", {json.dumps(profile)});\n')
-            preferences.write('user_pref("browser.download.folderList", 2);\n')
+        preferences = {"ui.prefersReducedMotion": 1, "network.dns.disabled": True}  # so that it calls nobody
+        lines = (
+            f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in preferences.items()
+        )
+        Path(profile, "user.js").write_text("".join(lines))
         command = [PROGRAMS["firefox"], "--headless", "--profile", profile, "--remote-debugging-port", "0"]
         process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
         stack.callback(process.terminate)

@@ -9,7 +9,18 @@ from command_line import ROOT
 import hive_model
 import hive_solver
 
-HEAVY = {"z3", "ortools", "llvmlite", "distributed", "numpy", "hypothesis", "pydantic", "rich"}
+HEAVY = {
+    "z3",
+    "ortools",
+    "llvmlite",
+    "distributed",
+    "numpy",
+    "hypothesis",
+    "pydantic",
+    "rich",
+    "starlette",
+    "uvicorn",
+}
 
 
 def test_no_code_names_a_game_or_its_pieces():

@@ -61,7 +61,7 @@ class Visitor:
         return self.run(f"{self._one(selector)}.getBoundingClientRect().toJSON()")
 
     def until(self, look, holds=bool):
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + 60
         while not holds(seen := look()):
             assert time.monotonic() < deadline and not self.window.errors, (seen, self.window.errors)
             time.sleep(0.03)
@@ -73,7 +73,7 @@ class Visitor:
     def use(self, selector, text=None, times=1):
         """Click it, scrolling only if it is off the screen; or go to it with Tab and press Enter."""
         element = self._one(selector, text)
-        self.until(lambda: self.run(f"Boolean({element})"))
+        self.until(lambda: self.run(f"Boolean({element}) && !document.querySelector('[aria-busy=true]')"))
         if self.hand == "keyboard":
             self._tab_to(element)
             return self.window.keys(["Enter"])
@@ -92,6 +92,20 @@ class Visitor:
             self.window.keys(["Shift+Tab" if where & 2 else "Tab"])
         raise AssertionError(f"Tab never reaches {element}")
 
+    def tick(self, selector):
+        if self.hand == "mouse":
+            return self.use(selector)
+        self.wait()
+        self._tab_to(self._one(selector))
+        return self.window.keys([" "])
+
+    def choose(self, selector, value):
+        """A drop-down list is the browser's own, so this only makes sure that it can be reached."""
+        if self.hand == "keyboard":
+            self._tab_to(self._one(selector))
+        change = f"e.value = {json.dumps(value)}, e.dispatchEvent(new Event('change'))"
+        self.run(f"((e) => ({change}))({self._one(selector)})")
+
     def write(self, selector, text):
         """Type in place of what the field holds."""
         if self.hand == "keyboard":
@@ -102,6 +116,7 @@ class Visitor:
         self.window.keys(["Enter" if letter == "\n" else letter for letter in text])
 
     def touch(self, site):
+        self.wait()
         if self.hand == "mouse":
             return self.use(f'[data-site="{site}"]')
         self._tab_to(self._one('[data-site][tabindex="0"]'))
@@ -117,8 +132,13 @@ class Visitor:
         sites = re.findall(r"\b(?:[a-z]\d+|hive)\b", move)
         for site in sites:
             self.touch(site)
+        self.wait()
         if not sites or self.texts(".site.chosen"):
             self.use(".choices button", move)
+        self.wait()
+
+    def wait(self):
+        self.until(lambda: not self.texts("[aria-busy=true]"))
 
     def on(self, site):
         return self.attribute(f'[data-site="{site}"]', "aria-label").split(", ")[1]

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from hive_solver.analysis.outcome import Outcome
     from hive_solver.analysis.outcome import outcome as find_outcome
     from hive_solver.analysis.perft import perft
+    from hive_solver.analysis.review import TurnReview
+    from hive_solver.analysis.review import review as review_game
     from hive_solver.analysis.solution import Solution
     from hive_solver.audit.auditor import Audit, AuditFinding, assert_plays, audit_engine
     from hive_solver.compose.generator import generate as generate_puzzles
@@ -32,6 +34,7 @@ _HOMES = {
     "Recipe": "compose.recipe:Recipe",
     "Solution": "analysis.solution:Solution",
     "analyse": "analysis.analyse:analyse",
+    "TurnReview": "analysis.review:TurnReview",
     "assert_plays": "audit.auditor:assert_plays",
     "audit_engine": "audit.auditor:audit_engine",
     "diff_games": "verify.differences:diff_games",
@@ -40,6 +43,7 @@ _HOMES = {
     "find_outcome": "analysis.outcome:outcome",
     "generate_puzzles": "compose.generator:generate",
     "perft": "analysis.perft:perft",
+    "review_game": "analysis.review:review",
     "solve_puzzle": "analysis.batch:solve",
     "verify_game": "verify.verification:verify_game",
 }
@@ -54,6 +58,7 @@ __all__ = [
     "Outcome",
     "Recipe",
     "Solution",
+    "TurnReview",
     "analyse",
     "assert_plays",
     "audit_engine",
@@ -63,6 +68,7 @@ __all__ = [
     "find_outcome",
     "generate_puzzles",
     "perft",
+    "review_game",
     "solve_puzzle",
     "verify_game",
 ]

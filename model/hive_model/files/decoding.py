@@ -36,6 +36,10 @@ def read_text(path: str | os.PathLike[str], most: int = limits.FILE_BYTES) -> st
         raise InputError(f"cannot be read ({getattr(error, 'strerror', None) or error})", where) from None
     if len(data) > most:
         raise InputError(f"the file is larger than the limit of {most >> 20} MB", where, "split it")
+    return text_of(data, where)
+
+
+def text_of(data: bytes, where: Location) -> str:
     try:
         text = _decode(data)
     except UnicodeError:

@@ -18,7 +18,7 @@ _PLAIN = re.compile(r"(?!null$)[a-z0-9_./][\w./ -]*(?<! )", re.ASCII)
 
 def one_line(puzzle: Puzzle) -> str:
     """The position and the question, without the answer, and with no move that the position can stand for."""
-    setup, moves = _shortest(puzzle)
+    setup, moves = shortest(puzzle)
     whole = puzzle.to_dict()
     fields = {name: whole.get(name) for name in ("game", "options")} | {
         "position": _without_defaults(setup)
@@ -32,16 +32,15 @@ def one_line(puzzle: Puzzle) -> str:
     return _flow({name: value for name, value in fields.items() if value not in (None, [])})
 
 
-def as_record(puzzle: Puzzle) -> str:
-    """The game as a record: header lines in the same style, and numbered moves."""
+def as_record(puzzle: Puzzle, game: str | None = None) -> str:
+    """The game as a record: header lines in the same style, and numbered moves. `game` names its spec."""
     whole = puzzle.to_dict() | {"position": puzzle.written or _without_defaults(puzzle.setup)}
     headers = (f"{name}: {_flow(whole[name])}\n" for name in ("options", "position") if whole.get(name))
-    return (
-        f"format: 1\ngame: {whole['game']}\n{''.join(headers)}\n{written_moves(puzzle.setup, puzzle.moves)}"
-    )
+    moves = written_moves(puzzle.setup, puzzle.moves)
+    return f"format: 1\ngame: {game or whole['game']}\n{''.join(headers)}\n{moves}"
 
 
-def _shortest(puzzle: Puzzle) -> tuple[Position, tuple[str, ...]]:
+def shortest(puzzle: Puzzle) -> tuple[Position, tuple[str, ...]]:
     """The last position on the way that a file can state, and the moves after it."""
     position, found = puzzle.setup, (puzzle.setup, puzzle.moves)
     for made, move in enumerate(() if position.game.rules.repetition else puzzle.moves, 1):

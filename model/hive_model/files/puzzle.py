@@ -138,7 +138,7 @@ def read_puzzles(
 ) -> Iterator[Puzzle | InputError]:
     """Every puzzle of a file, or of standard input for `-`. A bad one gives its error in its place."""
     source = PuzzleSource.named(path)
-    for node in source.nodes():
+    for node in source.nodes(override.spec if override else None):
         try:
             if isinstance(node, InputError):
                 raise node

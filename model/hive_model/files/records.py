@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from hive_model.core.errors import InputError, Location, quoted
 from hive_model.files.documents import parse_document
-from hive_model.files.specs import find_spec, shipped_games
+from hive_model.files.specs import shipped_name
 from hive_model.spec.nodes import Node, match_name
+from hive_model.spec.spec import Spec
+
+FindSpec = Callable[[str], Spec]
+"""From a record's `game`, which is empty if it names none."""
 
 _TAG = re.compile(r'\s*\[(\w+) +["\u201c](.*)["\u201d] *\]\s*$')
 _FIELD = re.compile(r"([^\W\d][\w -]{0,30}?) *:(?:\s+(.*?))?\s*$")
@@ -30,7 +33,7 @@ def is_record(text: str) -> bool:
     return False
 
 
-def parse_records(text: str, file: str, folder: Path) -> Iterator[Node | InputError]:
+def parse_records(text: str, file: str, find: FindSpec) -> Iterator[Node | InputError]:
     """A tag, or a `game:` line, after some moves begins the next game."""
     lines = text.split("\n")
     first, moves = 0, None
@@ -43,7 +46,7 @@ def parse_records(text: str, file: str, folder: Path) -> Iterator[Node | InputEr
                     lines[first:number],
                     (number if moves is None else moves) - first,
                     Location(file, first + 1),
-                    folder,
+                    find,
                 )
             except InputError as error:
                 yield error
@@ -62,7 +65,7 @@ def _follows_tags(lines: list[str], first: int, number: int) -> bool:
     )
 
 
-def _record(lines: list[str], header_lines: int, start: Location, folder: Path) -> Node:
+def _record(lines: list[str], header_lines: int, start: Location, find: FindSpec) -> Node:
     from difflib import get_close_matches
 
     fields, others = dict[str, Node](), dict[str, Node]()
@@ -78,9 +81,9 @@ def _record(lines: list[str], header_lines: int, start: Location, folder: Path) 
     fields["moves"] = replace(moves, value=[*fields.get("moves", Node(None)).items(), moves])
     if "title" not in fields and (event := match_name("event", others) or match_name("", others)) is not None:
         fields["title"] = others.pop(event)
-    if "game" not in fields and "title" in fields and match_name(fields["title"].text(), shipped_games()):
+    if "game" not in fields and "title" in fields and shipped_name(fields["title"].text()):
         fields["game"] = fields["title"]
-    if "game" in fields and (options := _options(fields["game"], others, folder)):
+    if options := _options(fields["game"].text() if "game" in fields else "", others, find):
         fields["options"] = Node(fields.get("options", Node(None)).entries() | options, start, "options")
     meta = {name or "note": node for name, node in others.items()}
     return Node(fields | ({"meta": Node(meta)} if meta else {}), start)
@@ -101,11 +104,11 @@ def _headers(lines: list[str], start: Location) -> Iterator[tuple[str, Node]]:
             yield "", Node(line.strip(), where, "title", bare=False)
 
 
-def _options(game: Node, headers: dict[str, Node], folder: Path) -> dict[str, Node]:
+def _options(game: str, headers: dict[str, Node], find: FindSpec) -> dict[str, Node]:
     """Take out the headers that name an option. `Players: Ann, Ben` is not a number, and so is none."""
     chosen = {}
     with contextlib.suppress(InputError):  # the puzzle's reader reports it
-        options = find_spec(game.text(), folder).options
+        options = find(game).options
         for header, node in list(headers.items()):
             name = match_name(header, options)
             if name and (type(options[name].default) is not int or re.search(r"^\d", node.text())):

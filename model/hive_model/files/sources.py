@@ -11,17 +11,19 @@ from pathlib import Path
 from hive_model.core.errors import InputError, Location, nearest, quoted
 from hive_model.files.decoding import file_name, read_text
 from hive_model.files.documents import parse_documents
-from hive_model.files.records import is_record, parse_records
+from hive_model.files.records import FindSpec, is_record, parse_records
+from hive_model.files.specs import find_spec
 from hive_model.spec.nodes import Node, match_name
+from hive_model.spec.spec import Spec
 
 _TABLE = re.compile(r"\s*[\w\"][^:\n,;\t]*([,;\t])[^:\n]*\1[^:\n]*\n[^\n]*\1[^\n]*\1")
 """A row of three names or more, and another row."""
 
 
-def puzzle_documents(text: str, file: str, folder: Path) -> Iterator[Node | InputError]:
+def puzzle_documents(text: str, file: str, find: FindSpec) -> Iterator[Node | InputError]:
     """The documents or game records in a puzzle file's text."""
     if is_record(text):
-        return parse_records(text, file, folder)
+        return parse_records(text, file, find)
     if _TABLE.match(text[:2000]) and not re.search(r"(?im)^\W*game\W*:", text[:100_000]):
         fix = "puzzles are read from YAML, JSON, JSON Lines and game records; write one `{game: ...}` a line"
         return iter([InputError("this is a table, such as a spreadsheet saves", Location(file, 1), fix)])
@@ -57,12 +59,14 @@ class PuzzleSource:
         """Where a puzzle's spec is looked for."""
         return Path() if self.is_text else Path(self.name).parent
 
-    def nodes(self) -> Iterator[Node | InputError]:
-        """One for each puzzle, or an error in its place. There is at least one."""
+    def nodes(self, spec: Spec | None = None) -> Iterator[Node | InputError]:
+        """One for each puzzle, or an error in its place. There is at least one. `spec` overrides theirs."""
         label = "the argument" if self.is_text else file_name(self.name)
         try:
             documents = puzzle_documents(
-                self.name if self.is_text else read_text(self.name), label, self.folder
+                self.name if self.is_text else read_text(self.name),
+                label,
+                lambda game: spec or find_spec(game, self.folder),
             )
         except InputError as error:
             documents = iter([error])

@@ -33,9 +33,13 @@ def find_spec(game: str | os.PathLike[str], folder: Path = Path()) -> Spec:
     return parse_spec(read_text(path, _MOST_BYTES), str(path))
 
 
+def shipped_name(text: str) -> str | None:
+    return match_name(text.strip().replace("&", "and"), shipped_games())
+
+
 def _path_of(game: str | os.PathLike[str], folder: Path) -> Path:
     text, shipped = str(game).strip(), shipped_games()
-    if isinstance(game, str) and (name := match_name(text.replace("&", "and"), shipped)):
+    if isinstance(game, str) and (name := shipped_name(text)):
         path = shipped[name]
     else:
         path = folder / text.replace("\\", "/")

@@ -8,6 +8,8 @@ SUMMARIES = {
     "show": "Draw a puzzle's position.",
     "analyse": "Give a best turn and the chances at once, and prove a win if it can.",
     "outcome": "Find who wins by force, or prove that nobody can.",
+    "review": "Mark the mistakes of a played game, and say where it was lost.",
+    "serve": "Open an analysis board in the browser.",
     "check": "Check proofs, with no engine and no solver.",
     "export": "Write a puzzle's question as SMT-LIB, or as a CP-SAT model.",
     "generate": "Make a set of different puzzles, each with one key.",
