@@ -15,6 +15,7 @@ from hive_model.core.question import Question
 from hive_model.core.rules import Turn
 from hive_model.files.game import Position
 from hive_model.files.puzzle import Puzzle
+from hive_solver.analysis.lines import winning_turns
 from hive_solver.analysis.session import Session
 from hive_solver.analysis.solution import Solution, after_turn
 from hive_solver.analysis.solving import distinct_keys
@@ -74,6 +75,8 @@ class Report:
     tries: list[Try] = field(default_factory=list)
     omitted: dict[str, str] = field(default_factory=dict)
     """For each list that may be incomplete, why."""
+    line: Moves = field(default_factory=list)
+    """The main line after the first key. Its defence is the first of `defences`, with its answer first."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -99,6 +102,7 @@ def report(
         ]
         writer.key = _parse(position, solution.keys[0])
         writer.attempt("keys", lambda: writer.keys(intended), not brief)
+    writer.attempt("line", lambda: writer.line(puzzle.position, solution), won)
     writer.attempt("threats", writer.threats, won and first)
     writer.attempt("defences", writer.defences, won)
     writer.attempt("tries", writer.tries, first and not brief)
@@ -118,15 +122,16 @@ def near_misses(study: Study, first_turns: list[tuple[Turn, Question]]) -> Itera
 class Variations:
     """The attacker's later turns, in every variation where the defence holds out to the end."""
 
-    def __init__(self, study: Study, most: int = MOST_VARIATIONS) -> None:
-        self.study, self.most = study, most
+    def __init__(self, study: Study, most: int = MOST_VARIATIONS, last_turn: bool = True) -> None:
+        """Without `last_turn`, several ways to play the winning turn are no dual."""
+        self.study, self.most, self._last_turn = study, most, last_turn
         self.complete = True
         self._seen: set[Question] = set()
 
     def duals(self, question: Question, line: Turn = ()) -> Iterator[tuple[Turn, list[Turn]]]:
         """Yield each line after which several turns win, with those turns. A defender is to move."""
         study = self.study
-        if question.is_over:
+        if question.is_over or (question.turns < 2 and not self._last_turn):
             return
         replies, complete = (
             ([((), question)], True) if question.attacking else study.replies(question, MOST_STATES)
@@ -153,6 +158,7 @@ class _Writer:
     def __init__(self, study: Study, start: Question) -> None:
         self.study, self.start = study, start
         self.key: Turn = ()
+        self._line: Turn = ()
         self.result = Report()
 
     def attempt(self, name: str, fill: Callable[[], None], wanted: bool) -> None:
@@ -173,6 +179,25 @@ class _Writer:
             self.result.keys.append(study.written(key))
             self.result.cooks.append(study.written(key))
 
+    def line(self, position: Position, solution: Solution) -> None:
+        study, line = self.study, _parse(position, solution.line)
+        if line[: len(self.key)] != self.key:
+            line = sum(
+                winning_turns(study.session, study.after(self.start, self.key), study.budget), self.key
+            )
+        self._line, self.result.line = line, study.written(line)
+
+    def _main_variation(self, question: Question) -> tuple[Turn, Turn]:
+        """The line's first defence, and its answer."""
+        rest, defence, answer = self._line[len(self.key) :], Turn(), Turn()
+        for move in rest:
+            attacking = question.attacking
+            question, stops = self.study.step(question, move)
+            defence, answer = (defence, (*answer, move)) if attacking else ((*defence, move), answer)
+            if attacking and stops:
+                break
+        return defence, answer
+
     def threats(self) -> None:
         question = self.study.unanswered(self.study.after(self.start, self.key))
         if question is not None and (least := self.study.least(question)):
@@ -183,19 +208,29 @@ class _Writer:
         if question.is_over or question.attacking:
             return
         replies, complete = study.replies(question, MOST_STATES)
+        main, main_answer = self._main_variation(question)
+        main = main or study.best_reply(question)
+        end = study.after(question, main)
+        others = [way for way in replies if way[1] != end]
         if not complete:
             self.result.omitted["defences"] = (
                 "there are too many to list; these are a longest one and a sample"
             )
-            best = study.best_reply(question)
-            end = study.after(question, best)
-            others = [way for way in replies if way[1] != end]
-            replies = [(best, end), *others[:: len(others) // MOST_SAMPLED + 1]]
+            others = others[:: len(others) // MOST_SAMPLED + 1]
+        replies = [(main, end), *others]
         for reply, result in replies:
             least = study.least(result)
             if least is None:
                 raise AssertionError(f"the {study.session.engine.name} engine contradicts the solution")
             answers = self._answers(result.within(least), "answers") if least else []
+            if reply == main and main_answer:
+                reached = study.after(result, main_answer)
+                rest = (
+                    a
+                    for a in answers
+                    if study.after(result, _parse(Position(study.game, result.state), a)) != reached
+                )
+                answers = [study.written(main_answer), *rest][:MOST_ANSWERS]
             self.result.defences.append(Defence(study.written(reply), least, answers))
         self.result.defences.sort(key=lambda defence: -defence.win_in)
 

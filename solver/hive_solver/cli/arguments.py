@@ -47,6 +47,10 @@ SolveEngine = Annotated[
     Literal["auto", "search", "z3", "cpsat"],
     typer.Option("--engine", case_sensitive=False, help="What solves the puzzles."),
 ]
+Unique = Annotated[
+    Literal["turn", "essential"],
+    typer.Option(case_sensitive=False, help="essential: allow keys that only add spare moves to the one."),
+]
 GameName = Annotated[str, typer.Option("--game", metavar="GAME", help="A shipped game, or a spec's path.")]
 OtherGame = Annotated[
     str | None, typer.Option("--game", metavar="GAME", help="A game or a spec, in place of the file's.")

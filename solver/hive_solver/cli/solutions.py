@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 
 from hive_model.files.puzzle import Puzzle
 from hive_solver.analysis.report import Defence, Report
@@ -28,8 +29,9 @@ def show_solution(puzzle: Puzzle, solution: Solution, report: Report | None, ful
     if report and report.threats:
         more = [["others"]] if "threats" in report.omitted else []
         _show_turns("Threat", report.threats + more)
-    if solution.line and solution.verdict != "saved":
-        show_list("Line", lines.numbered(puzzle.position, solution.line, solution.player), gap=" ")
+    line = report.line if report and report.line else solution.line
+    if line and solution.verdict != "saved":
+        show_list("Line", lines.numbered(puzzle.position, line, solution.player), gap=" ")
     if puzzle.comment:
         show_list("Comment", puzzle.comment.split(), gap=" ")
     if solution.verdict != "unknown" and solution.reason:
@@ -85,8 +87,12 @@ def _show_turns(label: str, turns: list[list[str]]) -> None:
 
 
 def _variations(defences: list[Defence]) -> list[tuple[str, list[Defence]]]:
-    """Few answers, each with the defences that it meets: the longest first, and then the rarest."""
+    """Few answers, each with the defences that it meets: the longest first, and then the rarest.
+
+    The first defence is the main line's, and keeps that line's answer.
+    """
     found = []
+    defences = [replace(main, answers=main.answers[:1]) for main in defences[:1]] + defences[1:]
     while defences:
         meets: dict[tuple[int, str], list[Defence]] = defaultdict(list)
         for defence in defences:

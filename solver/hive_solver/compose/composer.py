@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hive_model.core.loading import is_writable
-from hive_model.core.rules import MOVER, State, Turn
+from hive_model.core.rules import MOVER, UNDERWAY, State, Turn
 from hive_model.files.game import Position
 from hive_model.files.puzzle import Puzzle
+from hive_solver.analysis.study import skipped
 from hive_solver.compose.conditions import nearest_position
-from hive_solver.compose.judge import NO_WIN, Judge
+from hive_solver.compose.judge import NO_WIN, WIDEST_TURN, Sound
 from hive_solver.compose.local_search import LocalSearch
-from hive_solver.compose.played import play_game
+from hive_solver.compose.played import play_game, turn_width
 from hive_solver.compose.recipe import Recipe
+from hive_solver.compose.stipulations import judge_of
+from hive_solver.compose.wide_judge import WideJudge
+from hive_solver.engines.native.cooperation import HelpEngine
+from hive_solver.engines.portfolio import native_engine
 from hive_solver.positions import edits
-from hive_solver.runtime.budget import LimitError
+from hive_solver.runtime.budget import Budget, LimitError
 
 FORMAT = 1
 """Of what is written under `meta`."""
@@ -43,6 +48,27 @@ class Result:
     """No position meets the conditions."""
 
 
+def is_guided(recipe: Recipe) -> bool:
+    """The guide plays the games if an ordinary turn, the first player's second, is too wide to search."""
+    game, state = recipe.game, recipe.game.rules.start
+    if recipe.source == "composed" or recipe.stipulation != "win" or not game.rules.has_long_turns:
+        return False
+    for _ in game.players:
+        state = skipped(game, state)
+    return turn_width(game, native_engine(game), state) > WIDEST_TURN
+
+
+def prepare(recipe: Recipe, budget: Budget, jobs: int = 1) -> None:
+    """Compile and learn what the attempts need, so that each worker finds it in the cache."""
+    native_engine(recipe.game).prepare(budget)
+    if recipe.stipulation == "help":
+        HelpEngine(recipe.game).prepare(budget)
+    if is_guided(recipe):
+        from hive_solver.engines.guide.players import fixed_guide
+
+        fixed_guide(recipe.game, budget, jobs)
+
+
 def attempt(task: Task) -> Result:
     composer = _Composer(task)
     try:
@@ -55,13 +81,24 @@ def attempt(task: Task) -> Result:
 class _Composer:
     def __init__(self, task: Task) -> None:
         self.number, self.recipe, self.game = task.number, task.recipe, task.recipe.game
-        self.judge = Judge(task.recipe, task.seconds)
+        prepare(task.recipe, Budget())  # in a worker that has no cache, this is not the attempt's time
+        self.judge = (WideJudge if is_guided(task.recipe) else judge_of)(task.recipe, task.seconds)
         # Sets that share a seed must not share their games, or one would repeat the other's ideas.
         wishes = (self.recipe.win_in, self.recipe.source, self.recipe.player)
         self.random = Random(f"{self.recipe.seed}/{wishes}/{task.number}")
         self.result = Result(task.number, self.judge.rejected)
 
     def run(self) -> None:
+        if isinstance(self.judge, WideJudge):
+            from hive_solver.compose.guided_search import GuidedSearch
+
+            search = GuidedSearch(self.judge, self.random)
+            if found := search.run():
+                self._publish(found.state, found.moves, {"changed_moves": found.changed})
+            if search.scored or self.recipe.source == "played":
+                return
+            self.judge = judge_of(self.recipe, self.judge.budget.remaining)
+            self.result.rejected = self.judge.rejected
         moves, state = self._best_played()
         if self.recipe.source != "composed" and state in self.judge.accepted:
             self._publish(state, moves)
@@ -79,8 +116,8 @@ class _Composer:
         most = MOVES_PLAYED // 5 if self.recipe.source == "composed" else MOVES_PLAYED
         while length < most:
             record: list[tuple[Turn, State]] = []
-            judge.engine.limit_nodes(judge.node_limit)
-            for moves, state in play_game(self.game, judge.engine, self.random, judge.budget):
+            judge.unhelped.limit_nodes(judge.node_limit)
+            for moves, state in play_game(self.game, judge.unhelped, self.random, judge.budget):
                 # The first turns of a game may be long by rule; later, long turns only grow longer.
                 if len(record) >= len(self.game.players) and judge.too_wide(state):
                     break
@@ -116,23 +153,35 @@ class _Composer:
         self.result.impossible = True
         return None
 
-    def _publish(self, state: State, moves: Turn | None) -> None:
-        game, appraisal = self.game, self.judge.accepted[state]
-        written = appraisal.study.written
-        if moves and (reached := game.start.play(*written(moves))).for_solving() is not reached:
+    def _publish(self, state: State, moves: Turn | None, notes: dict[str, int] | None = None) -> None:
+        game, sound, recipe = self.game, self.judge.accepted[state], self.recipe
+        if moves and (reached := game.start.play(*game.rules.written(moves))).for_solving() is not reached:
             moves = None  # it was judged without its history, which would bar repetitions
-        self.result.puzzle = Puzzle(
-            id="",
-            setup=Position(game, state) if moves is None else game.start,
-            moves=tuple(written(moves or ())),
-            player=game.players[state[MOVER]],
-            win_in=self.recipe.win_in,
-            expect={"verdict": "win", "win_in": self.recipe.win_in, "keys": [written(appraisal.key)]},
-            meta={
-                "source": "composed" if moves is None else "played",
-                "themes": appraisal.themes,
-                "difficulty": appraisal.difficulty._asdict(),
-                "line": [move for _, turn, _ in appraisal.line for move in written(turn)],
-                "generator": {"format": FORMAT, "recipe": self.recipe.digest, "attempt": self.number},
-            },
+        if moves is None and state[UNDERWAY]:
+            return
+        setup = Position(game, state) if moves is None else game.start
+        source = "composed" if moves is None else "played"
+        puzzle = sound_puzzle(recipe, setup, moves or (), state, sound)
+        made = {"format": FORMAT, "recipe": recipe.digest, "attempt": self.number}
+        self.result.puzzle = replace(
+            puzzle, meta={"source": source, **(notes or {}), **puzzle.meta, "generator": made}
         )
+
+
+def sound_puzzle(recipe: Recipe, setup: Position, moves: Turn, state: State, sound: Sound) -> Puzzle:
+    """The puzzle in the state that the moves reach, with its answer and with what makes its key unique."""
+    written, turns = recipe.game.rules.written, recipe.win_in
+    answer = {"verdict": "saved"} if recipe.stipulation == "save" else {"verdict": "win", "win_in": turns}
+    key: dict[str, Any] = {"start": "inside-turn" if state[UNDERWAY] else "turn", "unique": "turn"}
+    if len(sound.keys) > 1:
+        key |= {"unique": "essential", "essential": written(sound.keys[0])}
+    return Puzzle(
+        id="",
+        setup=setup,
+        moves=tuple(written(moves)),
+        player=recipe.game.players[state[MOVER]],
+        win_in=turns,
+        stipulation=recipe.stipulation,
+        expect=answer | {"keys": [written(key) for key in sound.keys]},
+        meta={**sound.meta, "line": written(sound.line), "key": key},
+    )

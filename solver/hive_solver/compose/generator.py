@@ -12,10 +12,9 @@ from functools import partial
 
 from hive_model.core.errors import InputError
 from hive_model.files.puzzle import Puzzle
-from hive_solver.compose.composer import Task, attempt
+from hive_solver.compose.composer import Task, attempt, prepare
 from hive_solver.compose.fingerprints import diagram_fingerprint, idea_fingerprint
 from hive_solver.compose.recipe import Recipe
-from hive_solver.engines.portfolio import native_engine
 from hive_solver.runtime.budget import Budget, LimitError
 from hive_solver.runtime.workers import ordered_map
 
@@ -73,7 +72,7 @@ class Generator:
         numbers = itertools.count(self._last_attempt + 1)
         patience, earlier = self._patience or PATIENCE, self.found
         tasks = map(partial(Task, self.recipe, seconds=patience / 2), numbers)
-        native_engine(self.recipe.game).prepare(Budget(self._patience))  # once, and not by every worker
+        prepare(self.recipe, Budget(self._patience), self._jobs)
         began = last_found = time.monotonic()
         for result in ordered_map(attempt, tasks, jobs=self._jobs, scheduler=self._scheduler):
             if result.impossible:
@@ -114,7 +113,8 @@ class Generator:
     def _diagnosis(self) -> str:
         if not self._rejected:
             slow = ", and some attempts ran out of time" if self.ran_out else ""
-            return f"no position was a win in exactly {self.recipe.win_in}{slow}"
+            wanted = "needed saving for" if self.recipe.stipulation == "save" else "was a win in exactly"
+            return f"no position {wanted} {self.recipe.win_in}{slow}"
         reasons = (f"{reason} ({count:,})" for reason, count in self._rejected.most_common(5))
         return f"positions were passed over because {', '.join(reasons)}"
 

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
+from typing import Any, NamedTuple
 
 from hive_model.core.question import Question
 from hive_model.core.rules import MOVER, State, Turn
 from hive_solver.analysis.report import Variations
 from hive_solver.analysis.session import Session
 from hive_solver.analysis.study import Study
+from hive_solver.compose.essentials import unique_keys
 from hive_solver.compose.played import turn_width
 from hive_solver.compose.quality import Appraisal
 from hive_solver.compose.recipe import Recipe
+from hive_solver.engines.native.engine import NativeEngine
 from hive_solver.engines.portfolio import native_engine
 from hive_solver.positions.nearness import goal_distance
 from hive_solver.runtime.budget import LimitError
@@ -25,12 +28,23 @@ APPRAISAL_NODE_LIMITS = 10
 """A sound position may take this many times the work of an ordinary one."""
 
 
-class Judge:
-    """Scores positions. It limits nodes, not seconds, and starts with an empty table, so it is repeatable."""
+class Sound(NamedTuple):
+    """What is written with a position that is accepted."""
 
-    def __init__(self, recipe: Recipe, seconds: float) -> None:
+    keys: list[Turn]
+    """The first holds only essential moves."""
+    line: Turn
+    meta: dict[str, Any]
+
+
+class Judge:
+    """Scores forced wins. It limits nodes, not seconds, and starts afresh, so it is repeatable."""
+
+    keys_counted = KEYS_COUNTED
+
+    def __init__(self, recipe: Recipe, seconds: float | None) -> None:
         self.recipe, self.game = recipe, recipe.game
-        self.engine = native_engine(self.game)
+        self.engine = self.unhelped = self._engine()
         self.engine.prepare()
         self._session = Session(self.game, self.engine, forgets=True)
         self.budget = self._session.budget(seconds)
@@ -38,20 +52,27 @@ class Judge:
         self.node_limit = min(40_000 * 4 ** max(0, recipe.win_in + recipe.margin - 2), 200_000_000)
         """The nodes that one position may take."""
         self.rejected: Counter[str] = Counter()
-        self.accepted: dict[State, Appraisal] = {}
+        self.accepted: dict[State, Sound] = {}
         self._keys: dict[State, list[Turn]] = {}
         self._scores: dict[State, float] = {}
 
+    def _engine(self) -> NativeEngine:
+        return native_engine(self.game)
+
     def score(self, state: State) -> float:
         if state not in self._scores:
-            self.engine.limit_nodes(self.node_limit)
             try:
-                self._scores[state] = self._score(state)
+                usable = self.meets_conditions(state) and not self.too_wide(state)
+                self.engine.limit_nodes(self._nodes_for(state) if usable else 0)
+                self._scores[state] = self._score(state) if usable else UNUSABLE
             except LimitError:
                 self.budget.check()
                 self.rejected["it takes too much work to settle"] += 1
                 self._scores[state] = UNUSABLE + 0.5
         return self._scores[state]
+
+    def _nodes_for(self, state: State) -> int:
+        return self.node_limit
 
     def meets_conditions(self, state: State) -> bool:
         condition = self.conditions.get(state[MOVER])
@@ -78,7 +99,7 @@ class Judge:
             self.meets_conditions(state)
             and study.answers(start, key)
             and not study.wins(start.within(start.turns - 1))
-            and len(study.good_turns(start, 2)) == 1
+            and self._find_keys(study, start, 2)[1]
             and not self._slower_key(Appraisal(study, start))
         )
 
@@ -90,22 +111,19 @@ class Judge:
         return turn_width(self.game, self.engine, state) > WIDEST_TURN
 
     def _score(self, state: State) -> float:
-        if not self.meets_conditions(state) or self.too_wide(state):
-            return UNUSABLE
         study, start = self._study(state)
-        least = study.least(start)
-        if least != start.turns:
-            closeness = self.closeness(state)
-            return NO_WIN + closeness if least is None else TOO_FAST + (least - closeness) / start.turns
+        if (wrong := self._wrong_length(study, start)) is not None:
+            return wrong
         if not self.recipe.keep_dull and self._is_walkover(study, start):
             # Scored low, as is a forced key, or the search would settle for taking all choice away.
             self.rejected["the defender cannot do anything"] += 1
             return UNUSABLE
-        keys = self._keys[state] = study.good_turns(start, KEYS_COUNTED)
-        if len(keys) > 1:
+        keys, is_unique = self._find_keys(study, start, self.keys_counted)
+        self._keys[state] = keys
+        if not is_unique:
             self.rejected["there is more than one key"] += 1
             return COOKED + 1 / len(keys)
-        self.engine.limit_nodes(APPRAISAL_NODE_LIMITS * self.node_limit)
+        self.engine.limit_nodes(APPRAISAL_NODE_LIMITS * self._nodes_for(state))
         appraisal = Appraisal(study, start)
         if not self.recipe.keep_dull and appraisal.is_forced():
             self.rejected["the key is the only turn that does not lose at once"] += 1
@@ -115,9 +133,24 @@ class Judge:
             if reason := check(appraisal):
                 self.rejected[reason] += 1
                 return SOUND + passed
-        _ = appraisal.themes, appraisal.difficulty  # while the node_limit lasts
-        self.accepted[state] = appraisal
+        others = [key for key in keys if study.after(start, key) != study.after(start, appraisal.key)]
+        line = tuple(move for _, turn, _ in appraisal.line for move in turn)
+        meta = {"themes": appraisal.themes, "difficulty": appraisal.difficulty._asdict()}
+        self.accepted[state] = Sound([appraisal.key, *sorted(others)], line, meta)
         return ACCEPTED
+
+    def _wrong_length(self, study: Study, start: Question) -> float | None:
+        """The score, unless the win takes exactly the turns that are asked for."""
+        if (least := study.least(start)) == start.turns:
+            return None
+        closeness = self.closeness(start.state)
+        return NO_WIN + closeness if least is None else TOO_FAST + (least - closeness) / start.turns
+
+    def _find_keys(self, study: Study, start: Question, most: int) -> tuple[list[Turn], bool]:
+        """Some keys, and whether the key is unique as the recipe means it. If it is, they are all there."""
+        return unique_keys(
+            self.game.rules, study.session.good_turns(start, self.budget), most, self.recipe.unique
+        )
 
     def _study(self, state: State) -> tuple[Study, Question]:
         return Study(self._session, self.budget), Question(
@@ -134,7 +167,7 @@ class Judge:
     def _slower_key(self, appraisal: Appraisal) -> str | None:
         start = appraisal.start
         for extra in range(1, self.recipe.margin + 1):
-            if len(appraisal.study.good_turns(start.within(start.turns + extra), 2)) > 1:
+            if not self._find_keys(appraisal.study, start.within(start.turns + extra), 2)[1]:
                 return "another first turn wins within the margin"
         return None
 
@@ -148,9 +181,9 @@ class Judge:
         return None
 
     def _dual(self, appraisal: Appraisal) -> str | None:
-        if not self.recipe.no_duals:
+        if not self.recipe.no_duals and not self.recipe.no_early_duals:
             return None
-        variations = Variations(appraisal.study)
+        variations = Variations(appraisal.study, last_turn=self.recipe.no_duals)
         if any(variations.duals(appraisal.study.after(appraisal.start, appraisal.key))):
             return "it has a dual"
         return None if variations.complete else "it has too many variations to rule out a dual"

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from random import Random
 
-from hive_model.core.rules import MOVER, State
+from hive_model.core.rules import State
 from hive_solver.analysis.study import skipped
 from hive_solver.compose.judge import ACCEPTED, COOKED, NO_WIN, SOUND, TOO_FAST, Judge
 from hive_solver.compose.played import turn_width
 from hive_solver.positions import edits
-from hive_solver.positions.nearness import goal_distance
 from hive_solver.positions.shrinking import shrink
 
 STEPS, IDLE_STEPS = 1_500, 250
@@ -99,7 +98,7 @@ class LocalSearch:
 
     def _stripped(self, state: State) -> State:
         """Remove everything that the key does not need to stay the only one."""
-        key = self._judge.accepted[state].key
+        key = self._judge.accepted[state].keys[0]
         return shrink(
             state,
             lambda own: (self._edited(own, edit) for edit in edits.removals(self._game, own)),
@@ -111,7 +110,7 @@ class LocalSearch:
         return changed if changed and changed != state and self._judge.meets_conditions(changed) else None
 
     def _distance(self, state: State) -> float:
-        return goal_distance(self._game.interpreter, state, state[MOVER])
+        return 1 / self._judge.closeness(state)
 
     def _weight(self, state: State) -> int:
         variables = zip(self._game.rules.variables, state, strict=True)

@@ -10,12 +10,16 @@ from hive_model.core import build, limits
 from hive_model.core.errors import InputError, Location
 from hive_model.core.ir import Expr, Sort
 from hive_model.files.game import Game
+from hive_model.files.puzzle import VERDICTS
 from hive_model.spec.nodes import Node
 from hive_solver.compose.quality import GRADES
 from hive_solver.compose.themes import declared_themes
 
 SOURCES = ("auto", "played", "composed")
 ALL_THINGS = "pieces"
+UNIQUE = ("turn", "essential")
+_FIRST_FIELDS = 12
+"""Later ones count towards `digest` only when they are set, so that an older set can be resumed."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,11 @@ class Recipe:
     margin: int = 0
     """No other first turn may win even when given this many more turns."""
     keep_dull: bool = False
+    stipulation: str = "win"
+    unique: str = "turn"
+    """`turn`: there is one key. `essential`: all keys share the moves of the shortest."""
+    no_early_duals: bool = False
+    """As `no_duals`, except in the winning turn."""
 
     def __post_init__(self) -> None:
         def spelt(name: str, choices: list[str] | tuple[str, ...], flag: str, what: str) -> str:
@@ -60,9 +69,17 @@ class Recipe:
                 sorted({spelt(name, list(GRADES), "difficulty", "a grade") for name in self.grades})
             ),
             "material": tuple(self.material),
+            "stipulation": spelt(self.stipulation, list(VERDICTS), "stipulation", "a stipulation"),
+            "unique": spelt(self.unique, UNIQUE, "unique", "a kind of unique key"),
         }
         for name, value in proper.items():
             object.__setattr__(self, name, value)
+        of_wins = {"theme": self.themes, "difficulty": self.grades, "margin": self.margin}
+        of_wins |= {"unique": self.unique != "turn"}
+        if self.stipulation == "save":
+            of_wins |= {"no-duals": self.no_duals, "no-early-duals": self.no_early_duals}
+        for flag in (flag for flag, given in of_wins.items() if given and self.stipulation != "win"):
+            raise InputError(f"--{flag} does not apply to `{self.stipulation}`", fix="leave one of them out")
 
     @property
     def attackers(self) -> list[int]:
@@ -71,7 +88,9 @@ class Recipe:
     @property
     def digest(self) -> str:
         """Written with each puzzle, so that `--resume` can tell that it is asked for the same set."""
-        parts = [self.game.rules.fingerprint, *(getattr(self, field.name) for field in fields(self)[1:])]
+        first, later = fields(self)[1:_FIRST_FIELDS], fields(self)[_FIRST_FIELDS:]
+        parts = [self.game.rules.fingerprint, *(getattr(self, field.name) for field in first)]
+        parts += [(f.name, getattr(self, f.name)) for f in later if getattr(self, f.name) != f.default]
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:10]
 
     def check(self) -> None:

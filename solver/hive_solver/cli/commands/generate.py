@@ -34,6 +34,10 @@ def command(
         Literal["auto", "played", "composed"],
         typer.Option(help="auto composes where played games yield little."),
     ] = "auto",
+    stipulation: Annotated[
+        Literal["win", "help", "save"], typer.Option(case_sensitive=False, help="What each puzzle asks.")
+    ] = "win",
+    unique: arguments.Unique = "turn",
     where: Annotated[str | None, typer.Option(metavar="CONDITION", help="In the spec language.")] = None,
     material: Annotated[
         Words, typer.Option(metavar="NAME=A..B", help="Bounds on a variable, or on all `pieces`.")
@@ -43,6 +47,9 @@ def command(
         Words, typer.Option(metavar="GRADE", help="An estimate: easy, medium, hard or fiendish.")
     ] = None,
     no_duals: Annotated[bool, typer.Option("--no-duals", help="One way to win at every later turn.")] = False,
+    no_early_duals: Annotated[
+        bool, typer.Option("--no-early-duals", help="The same, except at the winning turn.")
+    ] = False,
     margin: Annotated[int, typer.Option(metavar="M", help="No second key wins even in N + M.")] = 0,
     keep_dull: Annotated[bool, typer.Option("--keep-dull", help="Keep obvious and forced keys too.")] = False,
     exclude: Annotated[
@@ -76,6 +83,9 @@ def command(
         no_duals=no_duals,
         margin=margin,
         keep_dull=keep_dull,
+        stipulation=stipulation,
+        unique=unique,
+        no_early_duals=no_early_duals,
     )
     generator = Generator(recipe, jobs=arguments.cores(jobs), scheduler=scheduler, patience=timeout)
     for file in exclude or ():

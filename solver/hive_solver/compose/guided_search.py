@@ -1,0 +1,118 @@
+"""Looking for a puzzle near the ends of the guide's games."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+from random import Random
+from typing import NamedTuple
+
+from hive_model.core.rules import MOVER, Move, State, Turn
+from hive_solver.compose.guided import guided_game
+from hive_solver.compose.judge import ACCEPTED, COOKED
+from hive_solver.compose.points import Played, points_within
+from hive_solver.compose.wide_judge import WideJudge
+from hive_solver.positions.shrinking import shrink
+
+GAMES, NODES, SCORES = 1_000, 10_000_000, 1_000
+"""An attempt ends after so many games, so much search, or so many positions scored."""
+TURNS_VARIED = 4
+SIDEWAYS = 0.1
+"""The share of changes that are scored though they remove no cook."""
+IDLE_STEPS = 120
+"""Changes to a game that are tried after its score last rose."""
+
+
+class Found(NamedTuple):
+    moves: Turn
+    state: State
+    changed: int
+    """How many of the moves are not the guide's."""
+
+
+class GuidedSearch:
+    def __init__(self, judge: WideJudge, random: Random) -> None:
+        self._judge, self._game, self._random = judge, judge.game, random
+        self.scored = 0
+
+    def run(self) -> Found | None:
+        judge = self._judge
+        for _ in range(GAMES):
+            judge.budget.check()
+            record, winners = guided_game(self._game, self._random)
+            own = [index for index, played in enumerate(record) if played.state[MOVER] in winners]
+            if len(own) >= judge.recipe.win_in and (
+                found := self._look(record[: own[-judge.recipe.win_in] + 1])
+            ):
+                return found
+            if self._is_spent():
+                break
+        return None
+
+    def _is_spent(self) -> bool:
+        return self._judge.nodes_visited > NODES or self.scored > SCORES
+
+    def _score(self, state: State) -> float:
+        self.scored += 1
+        return self._judge.score(state)
+
+    def _look(self, record: list[Played]) -> Found | None:
+        """In the record's last turn, which is the one from which the winner took the turns that are asked."""
+        if record[-1].state[MOVER] not in self._judge.conditions:
+            return None
+        point = self._random.choice([*points_within(self._game.interpreter, record[-1], 1)] or [None])
+        if not point or not self._judge.meets_conditions(point.state) or self._judge.too_wide(point.state):
+            return None
+        if self._random.random() > self._judge.cheapness(point.state):
+            return None
+        self.scored += 1
+        self._judge.begin(point.state)
+        base = record[-TURNS_VARIED:][0]
+        return self._varied(base, point.moves[len(base.earlier) :], point.state)
+
+    def _varied(self, base: Played, played: Turn, state: State) -> Found | None:
+        """Local search over the last moves, which keeps the position reachable."""
+        judge, moves, idle = self._judge, played, 0
+        while judge.score(state) != ACCEPTED:
+            idle += 1
+            if idle > IDLE_STEPS or judge.score(state) <= COOKED or not moves or self._is_spent():
+                return None
+            other = self._changed(base.state, moves)
+            reached = self._replayed(base.state, other)
+            if not reached or reached == state or reached[MOVER] != state[MOVER]:
+                continue
+            is_worth_scoring = self._random.random() < SIDEWAYS or judge.is_promising(state, reached)
+            if is_worth_scoring and self._score(reached) >= judge.score(state):
+                idle *= judge.score(reached) == judge.score(state)
+                moves, state = other, reached
+
+        def restorations(own: Turn) -> Iterator[Turn]:
+            return ((*own[:i], move, *own[i + 1 :]) for i, move in enumerate(played) if own[i] != move)
+
+        def is_accepted(own: Turn) -> bool:
+            reached = self._replayed(base.state, own)
+            return reached is not None and judge.score(reached) == ACCEPTED
+
+        moves = shrink(moves, restorations, is_accepted)
+        changed = sum(one != other for one, other in zip(moves, played, strict=True))
+        return Found(base.earlier + moves, reduce(self._game.interpreter.play, moves, base.state), changed)
+
+    def _changed(self, start: State, moves: Turn) -> Turn:
+        """One move replaced by another that is legal there, and most often of the same kind."""
+        kinds, random = self._game.rules.kinds, self._random
+        index = random.choice([i for i, move in enumerate(moves) if move.sites] or [0])
+        legal = self._judge.engine.legal_moves(reduce(self._game.interpreter.play, moves[:index], start))
+        choices: list[Move] = [
+            m for m in legal if kinds[m.kind].ends_turn == kinds[moves[index].kind].ends_turn
+        ]
+        if random.random() < 0.6:
+            choices = [move for move in choices if move.kind == moves[index].kind]
+        return (*moves[:index], random.choice(choices), *moves[index + 1 :])
+
+    def _replayed(self, state: State, moves: Turn) -> State | None:
+        interpreter = self._game.interpreter
+        for move in moves:
+            if move not in self._judge.engine.legal_moves(state):
+                return None
+            state = interpreter.play(state, move)
+        return None if interpreter.is_finished(state) else state

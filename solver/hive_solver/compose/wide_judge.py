@@ -1,0 +1,96 @@
+"""The judge of played positions in games with wide turns. It guesses first, and proves what looks sound."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+
+from hive_model.core.question import Question
+from hive_model.core.rules import Move, State, Turn
+from hive_solver.analysis.session import Session
+from hive_solver.analysis.study import skipped
+from hive_solver.compose.judge import COOKED, NO_WIN, SOUND, TOO_FAST, Judge
+from hive_solver.compose.killers import KillerEngine
+from hive_solver.compose.played import turn_width
+from hive_solver.compose.quality import Appraisal
+from hive_solver.compose.recipe import Recipe
+from hive_solver.engines.native.guesses import WIDE_DEFENCE, Guesser, named_moves
+from hive_solver.positions.plausible import plausible_turn
+
+WIDEST_DEFENCE, WIDEST_LATER_TURN, WIDEST_PAIR = 500_000, 2e7, 3e10
+"""Roughly, the ways to play all the defence's turns, the attacker's next, and the two together."""
+CHEAP_LATER_TURN = 500_000
+GUESSES_COUNTED, GUESSES_AGAINST_A_WIDE_DEFENCE = 40, 12
+LEAST_NODES, NODES_A_DEFENCE, NODES_A_LATER_TURN = 400_000, 100, 0.3
+
+
+class WideJudge(Judge):
+    keys_counted = 2
+
+    def __init__(self, recipe: Recipe, seconds: float | None) -> None:
+        super().__init__(recipe, seconds)
+        self._exact, self._guesser = KillerEngine(self.engine), Guesser(self.game, self.budget)
+        self._session = Session(self.game, self._exact, forgets=True)
+        self._widths = cache(self._measure)
+
+    @property
+    def nodes_visited(self) -> int:
+        return self.engine.nodes_visited + self._guesser.nodes_visited
+
+    def too_wide(self, state: State) -> bool:
+        defence, later = self._widths(state)
+        if defence > WIDEST_DEFENCE or later > WIDEST_LATER_TURN or defence * later > WIDEST_PAIR:
+            return True
+        return super().too_wide(state)
+
+    def cheapness(self, state: State) -> float:
+        """From 0 to 1. Each refutation must try every form of the attacker's next turn."""
+        return min(1.0, CHEAP_LATER_TURN / self._widths(state)[1]) ** 2
+
+    def begin(self, state: State) -> None:
+        """Before a new game's position is scored: give the guesses a first defence to try."""
+        self._guesser.note(plausible_turn(self.game.interpreter, skipped(self.game, state)))
+
+    def is_promising(self, state: State, changed: State) -> bool:
+        """The change seems to keep a key, and to remove a cook if there were any."""
+        keys = self._keys.get(state, [])
+        kept = list(self._guesser.keys(self._study(changed)[1], self._widths(state)[0], keys))
+        return bool(kept) and (len(kept) < len(keys) or self.score(state) >= SOUND)
+
+    def _measure(self, state: State) -> tuple[float, float]:
+        reply, turns = skipped(self.game, state), self.recipe.win_in - 1
+        defence, later = (turn_width(self.game, self.engine, s) for s in (reply, skipped(self.game, reply)))
+        return min(defence, WIDEST_DEFENCE + 1) ** min(turns, 20), later if turns else 1
+
+    def _nodes_for(self, state: State) -> int:
+        defence, later = self._widths(state)
+        return self.node_limit + int(LEAST_NODES + NODES_A_DEFENCE * defence + NODES_A_LATER_TURN * later)
+
+    def _distinct_guesses(self, start: Question) -> Iterator[Turn]:
+        """Yield the likely keys that do more than add to a shorter one."""
+        found: list[set[Move]] = []
+        for key in self._guesser.keys(start, self._widths(start.state)[0]):
+            moves = set(key if self.recipe.unique == "turn" else named_moves(key))
+            if not any(earlier == moves for earlier in found):
+                found.append(moves)
+                yield key
+
+    def _score(self, state: State) -> float:
+        study, start = self._study(state)
+        if start.turns > 1 and study.wins(start.within(1)):
+            return TOO_FAST
+        most = GUESSES_AGAINST_A_WIDE_DEFENCE if self._widths(state)[0] > WIDE_DEFENCE else GUESSES_COUNTED
+        keys = self._keys[state] = list(islice(self._distinct_guesses(start), most))
+        if not keys:
+            return NO_WIN
+        if len(keys) > 1 or not named_moves(keys[0]):
+            self.rejected["there is more than one key"] += 1
+            return COOKED + (0 if len(keys) == most else 1 / max(2, len(keys)))
+        appraisal = Appraisal(study, start)
+        appraisal.key = keys[0]
+        if start.turns == 2 and (reason := self._dull(appraisal)):
+            self.rejected[reason] += 1
+            return SOUND
+        self._exact.killers = list(self._guesser.killers)
+        return super()._score(state)
