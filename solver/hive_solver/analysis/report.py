@@ -98,9 +98,9 @@ def report(
     if won and first:
         position = puzzle.position
         intended = [
-            _parse(position, key) for key in puzzle.expect.get("keys", ()) if after_turn(position, key)
+            parsed_moves(position, key) for key in puzzle.expect.get("keys", ()) if after_turn(position, key)
         ]
-        writer.key = _parse(position, solution.keys[0])
+        writer.key = parsed_moves(position, solution.keys[0])
         writer.attempt("keys", lambda: writer.keys(intended), not brief)
     writer.attempt("line", lambda: writer.line(puzzle.position, solution), won)
     writer.attempt("threats", writer.threats, won and first)
@@ -180,7 +180,7 @@ class _Writer:
             self.result.cooks.append(study.written(key))
 
     def line(self, position: Position, solution: Solution) -> None:
-        study, line = self.study, _parse(position, solution.line)
+        study, line = self.study, parsed_moves(position, solution.line)
         if line[: len(self.key)] != self.key:
             line = sum(
                 winning_turns(study.session, study.after(self.start, self.key), study.budget), self.key
@@ -228,7 +228,7 @@ class _Writer:
                 rest = (
                     a
                     for a in answers
-                    if study.after(result, _parse(Position(study.game, result.state), a)) != reached
+                    if study.after(result, parsed_moves(Position(study.game, result.state), a)) != reached
                 )
                 answers = [study.written(main_answer), *rest][:MOST_ANSWERS]
             self.result.defences.append(Defence(study.written(reply), least, answers))
@@ -263,5 +263,5 @@ class _Writer:
         return sorted(self.study.written(turn) for turn in found[:MOST_ANSWERS])
 
 
-def _parse(position: Position, moves: list[str]) -> Turn:
+def parsed_moves(position: Position, moves: list[str]) -> Turn:
     return tuple(position.play(*moves[:index]).parse_move(move) for index, move in enumerate(moves))

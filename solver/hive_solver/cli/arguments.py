@@ -47,6 +47,10 @@ SolveEngine = Annotated[
     Literal["auto", "search", "z3", "cpsat"],
     typer.Option("--engine", case_sensitive=False, help="What solves the puzzles."),
 ]
+Stipulation = Annotated[
+    Literal["win", "help", "save"], typer.Option(case_sensitive=False, help="What each puzzle asks.")
+]
+KeepDull = Annotated[bool, typer.Option("--keep-dull", help="Keep obvious and forced keys too.")]
 Unique = Annotated[
     Literal["turn", "essential"],
     typer.Option(case_sensitive=False, help="essential: allow keys that only add spare moves to the one."),

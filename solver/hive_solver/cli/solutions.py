@@ -37,7 +37,7 @@ def show_solution(puzzle: Puzzle, solution: Solution, report: Report | None, ful
     if solution.verdict != "unknown" and solution.reason:
         say((f"The keys or the line are not complete: {solution.reason}.", "yellow"))
     if report:
-        _show_defences(report.defences, full)
+        show_defences(report.defences, full)
         if full and "report" not in report.omitted:
             _show_faults(puzzle, solution, report)
         for name, why in report.omitted.items():
@@ -104,7 +104,7 @@ def _variations(defences: list[Defence]) -> list[tuple[str, list[Defence]]]:
     return sorted(found, key=lambda variation: (-variation[1][0].win_in, len(variation[1])))
 
 
-def _show_defences(defences: list[Defence], full: bool) -> None:
+def show_defences(defences: list[Defence], full: bool, label: str = "Defences") -> None:
     ordered = _variations(defences)
     shown = ordered if full else ordered[:BRIEF_VARIATIONS]
     for index, (answer, alike) in enumerate(shown):
@@ -117,7 +117,7 @@ def _show_defences(defences: list[Defence], full: bool) -> None:
         words += (
             [f"-> {answer}", f"(wins in {left})" if left > 1 else "(wins)"] if left else ["-> loses at once"]
         )
-        show_list("" if index else "Defences", words, gap=" ")
+        show_list("" if index else label, words, gap=" ")
     if hidden := sum(len(alike) for _, alike in ordered[len(shown) :]):
         show_list("", [f"and {plural(hidden, 'other defence')}; --report lists them"])
 

@@ -13,7 +13,7 @@ from hive_model.files.game import Position
 from hive_model.files.puzzle import Puzzle
 from hive_solver.analysis.study import skipped
 from hive_solver.compose.conditions import nearest_position
-from hive_solver.compose.judge import NO_WIN, WIDEST_TURN, Sound
+from hive_solver.compose.judge import NO_WIN, WIDEST_TURN, Judge, Sound
 from hive_solver.compose.local_search import LocalSearch
 from hive_solver.compose.played import play_game, turn_width
 from hive_solver.compose.recipe import Recipe
@@ -58,6 +58,10 @@ def is_guided(recipe: Recipe) -> bool:
     return turn_width(game, native_engine(game), state) > WIDEST_TURN
 
 
+def judge_for(recipe: Recipe, seconds: float | None) -> Judge:
+    return (WideJudge if is_guided(recipe) else judge_of)(recipe, seconds)
+
+
 def prepare(recipe: Recipe, budget: Budget, jobs: int = 1) -> None:
     """Compile and learn what the attempts need, so that each worker finds it in the cache."""
     native_engine(recipe.game).prepare(budget)
@@ -82,7 +86,7 @@ class _Composer:
     def __init__(self, task: Task) -> None:
         self.number, self.recipe, self.game = task.number, task.recipe, task.recipe.game
         prepare(task.recipe, Budget())  # in a worker that has no cache, this is not the attempt's time
-        self.judge = (WideJudge if is_guided(task.recipe) else judge_of)(task.recipe, task.seconds)
+        self.judge = judge_for(task.recipe, task.seconds)
         # Sets that share a seed must not share their games, or one would repeat the other's ideas.
         wishes = (self.recipe.win_in, self.recipe.source, self.recipe.player)
         self.random = Random(f"{self.recipe.seed}/{wishes}/{task.number}")

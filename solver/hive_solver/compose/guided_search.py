@@ -7,6 +7,7 @@ from functools import reduce
 from random import Random
 from typing import NamedTuple
 
+from hive_model.core.board import set_of
 from hive_model.core.rules import MOVER, Move, State, Turn
 from hive_solver.compose.guided import guided_game
 from hive_solver.compose.judge import ACCEPTED, COOKED
@@ -19,7 +20,7 @@ GAMES, NODES, SCORES = 1_000, 10_000_000, 1_000
 TURNS_VARIED = 4
 SIDEWAYS = 0.1
 """The share of changes that are scored though they remove no cook."""
-IDLE_STEPS = 120
+IDLE_STEPS = 200
 """Changes to a game that are tried after its score last rose."""
 
 
@@ -77,7 +78,7 @@ class GuidedSearch:
             idle += 1
             if idle > IDLE_STEPS or judge.score(state) <= COOKED or not moves or self._is_spent():
                 return None
-            other = self._changed(base.state, moves)
+            other = self._changed(base.state, moves, judge.likely_keys(state))
             reached = self._replayed(base.state, other)
             if not reached or reached == state or reached[MOVER] != state[MOVER]:
                 continue
@@ -97,8 +98,8 @@ class GuidedSearch:
         changed = sum(one != other for one, other in zip(moves, played, strict=True))
         return Found(base.earlier + moves, reduce(self._game.interpreter.play, moves, base.state), changed)
 
-    def _changed(self, start: State, moves: Turn) -> Turn:
-        """One move replaced by another that is legal there, and most often of the same kind."""
+    def _changed(self, start: State, moves: Turn, keys: list[Turn]) -> Turn:
+        """One move replaced by another that is legal there: most often of the same kind, and near a key."""
         kinds, random = self._game.rules.kinds, self._random
         index = random.choice([i for i, move in enumerate(moves) if move.sites] or [0])
         legal = self._judge.engine.legal_moves(reduce(self._game.interpreter.play, moves[:index], start))
@@ -107,6 +108,10 @@ class GuidedSearch:
         ]
         if random.random() < 0.6:
             choices = [move for move in choices if move.kind == moves[index].kind]
+        if keys and random.random() < 0.6:
+            near = set_of(site for move in random.choice(keys) for site in move.sites[-1:])
+            near |= self._game.rules.board.neighbours.reach(near, 0) if random.random() < 0.6 else 0
+            choices = [move for move in choices if move.sites and near >> move.sites[-1] & 1] or choices
         return (*moves[:index], random.choice(choices), *moves[index + 1 :])
 
     def _replayed(self, state: State, moves: Turn) -> State | None:

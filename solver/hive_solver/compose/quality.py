@@ -38,10 +38,13 @@ class Appraisal:
 
     study: Study
     start: Question
+    given_key: Turn = ()
+    """The key to follow, where there are several."""
 
     @cached_property
     def line(self) -> list[tuple[Question, Turn, Question]]:
-        return list(self.study.main_line(self.start))
+        after = self.study.after(self.start, self.key)
+        return [(self.start, self.key, after), *self.study.main_line(after)]
 
     @cached_property
     def attack(self) -> list[tuple[Question, Turn, Question]]:
@@ -49,7 +52,7 @@ class Appraisal:
 
     @cached_property
     def key(self) -> Turn:
-        return self.study.fastest_turn(self.start)
+        return self.given_key or self.study.fastest_turn(self.start)
 
     @cached_property
     def attack_steps(self) -> list[AttackStep]:
@@ -123,10 +126,13 @@ class Appraisal:
         )
 
     def _obvious(self, question: Question, turn: Turn) -> bool:
-        """Whether the turn captures or nears the goal, and few other turns do as much."""
+        return self.look_alikes(question, turn) < FEW
+
+    def look_alikes(self, question: Question, turn: Turn) -> int:
+        """How many other turns take as much and get as near to the goal: all, if this one does neither."""
         study, own = self.study, self.study.after(question, turn)
         if not self._forcing(question, own):
-            return False
+            return max(FEW, len(self._rivals(question, turn)))
         taken, distance = study.taken(question, own, own=False), self._distance(own)
         as_good = (
             self._forcing(question, result)
@@ -134,7 +140,7 @@ class Appraisal:
             and self._distance(result) <= distance
             for _, result in self._rivals(question, turn)
         )
-        return sum(as_good) < FEW
+        return sum(as_good)
 
     def _answers_needed(self, question: Question) -> int:
         """The number of variations: defences that the same turn answers count as one."""

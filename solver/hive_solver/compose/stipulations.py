@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from itertools import islice
 
-from hive_model.core.question import Question
 from hive_model.core.rules import State, Turn
 from hive_solver.analysis.saving import forced_loss, saving_turns, threats_to
-from hive_solver.analysis.study import Study, skipped
+from hive_solver.analysis.study import skipped
 from hive_solver.compose.judge import (
     ACCEPTED,
     APPRAISAL_NODE_LIMITS,
@@ -21,6 +20,7 @@ from hive_solver.compose.judge import (
     Sound,
 )
 from hive_solver.compose.recipe import Recipe
+from hive_solver.compose.soundness import helped_line
 from hive_solver.engines.native.cooperation import HelpEngine
 from hive_solver.engines.native.engine import NativeEngine
 from hive_solver.engines.portfolio import native_engine
@@ -63,24 +63,12 @@ class HelpJudge(_WholeJudge):
             self.rejected["there is more than one key"] += 1
             return COOKED + 1 / len(keys)
         self.engine.limit_nodes(APPRAISAL_NODE_LIMITS * self._nodes_for(state))
-        line, choices = self._line(study, start)
-        if choices > 1:
+        line, choices = helped_line(study, start, self.recipe.no_duals)
+        if choices > 1 and (self.recipe.no_duals or self.recipe.no_early_duals):
             self.rejected["it has a dual"] += 1
             return SOUND + 1 / choices
         self.accepted[state] = Sound(keys, line, {})
         return ACCEPTED
-
-    def _line(self, study: Study, question: Question) -> tuple[Turn, int]:
-        """A solution, and the product of the choices along it that the recipe forbids."""
-        line, choices = Turn(), 1
-        while not question.is_over:
-            turns = study.good_turns(question, KEYS_COUNTED)
-            is_last = all(question.after(*turn).is_over for turn in turns)
-            if self.recipe.no_duals or (self.recipe.no_early_duals and not is_last):
-                choices *= len(turns)
-            turn = min(turns, key=len)
-            line, question = line + turn, question.after(*turn)
-        return line, choices
 
 
 class SaveJudge(_WholeJudge):

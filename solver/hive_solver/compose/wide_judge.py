@@ -10,17 +10,18 @@ from hive_model.core.question import Question
 from hive_model.core.rules import Move, State, Turn
 from hive_solver.analysis.session import Session
 from hive_solver.analysis.study import skipped
-from hive_solver.compose.judge import COOKED, NO_WIN, SOUND, TOO_FAST, Judge
+from hive_solver.compose.judge import COOKED, NO_WIN, TOO_FAST, Judge
 from hive_solver.compose.killers import KillerEngine
 from hive_solver.compose.played import turn_width
-from hive_solver.compose.quality import Appraisal
+from hive_solver.compose.quality import FEW, Appraisal
 from hive_solver.compose.recipe import Recipe
 from hive_solver.engines.native.guesses import WIDE_DEFENCE, Guesser, named_moves
 from hive_solver.positions.plausible import plausible_turn
 
 WIDEST_DEFENCE, WIDEST_LATER_TURN, WIDEST_PAIR = 500_000, 2e7, 3e10
 """Roughly, the ways to play all the defence's turns, the attacker's next, and the two together."""
-CHEAP_LATER_TURN = 500_000
+CHEAP_DEFENCE, CHEAP_LATER_TURN = 40, 500_000
+FEW_KEYS = 8
 GUESSES_COUNTED, GUESSES_AGAINST_A_WIDE_DEFENCE = 40, 12
 LEAST_NODES, NODES_A_DEFENCE, NODES_A_LATER_TURN = 400_000, 100, 0.3
 
@@ -45,8 +46,14 @@ class WideJudge(Judge):
         return super().too_wide(state)
 
     def cheapness(self, state: State) -> float:
-        """From 0 to 1. Each refutation must try every form of the attacker's next turn."""
-        return min(1.0, CHEAP_LATER_TURN / self._widths(state)[1]) ** 2
+        """From 0 to 1. A guess lists a narrow defence, and a refutation the attacker's next turn."""
+        defence, later = self._widths(state)
+        guessing = 1.0 if defence > WIDE_DEFENCE else min(1.0, CHEAP_DEFENCE / defence)
+        return guessing * min(1.0, CHEAP_LATER_TURN / later) ** 2
+
+    def likely_keys(self, state: State) -> list[Turn]:
+        """Of a position that has been scored."""
+        return self._keys.get(state, [])
 
     def begin(self, state: State) -> None:
         """Before a new game's position is scored: give the guesses a first defence to try."""
@@ -54,9 +61,10 @@ class WideJudge(Judge):
 
     def is_promising(self, state: State, changed: State) -> bool:
         """The change seems to keep a key, and to remove a cook if there were any."""
-        keys = self._keys.get(state, [])
+        if len(keys := self.likely_keys(state)) > FEW_KEYS:
+            return True
         kept = list(self._guesser.keys(self._study(changed)[1], self._widths(state)[0], keys))
-        return bool(kept) and (len(kept) < len(keys) or self.score(state) >= SOUND)
+        return bool(kept) and (len(kept) < len(keys) or len(keys) == 1)
 
     def _measure(self, state: State) -> tuple[float, float]:
         reply, turns = skipped(self.game, state), self.recipe.win_in - 1
@@ -87,10 +95,10 @@ class WideJudge(Judge):
         if len(keys) > 1 or not named_moves(keys[0]):
             self.rejected["there is more than one key"] += 1
             return COOKED + (0 if len(keys) == most else 1 / max(2, len(keys)))
-        appraisal = Appraisal(study, start)
-        appraisal.key = keys[0]
-        if start.turns == 2 and (reason := self._dull(appraisal)):
-            self.rejected[reason] += 1
-            return SOUND
+        if start.turns == 2 and not self.recipe.keep_dull:
+            look_alikes = Appraisal(study, start).look_alikes(start, keys[0])
+            if look_alikes < FEW:
+                self.rejected["every turn is the obvious one"] += 1
+                return COOKED + 0.3 + 0.15 * look_alikes  # about as far from a puzzle as one with a cook
         self._exact.killers = list(self._guesser.killers)
         return super()._score(state)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from functools import reduce
+from itertools import product
 from random import Random
 
 from hive_model.core.board import members
@@ -34,6 +36,49 @@ def removals(game: Game, state: State) -> Iterator[Edit]:
             yield from ({index: state[index] & ~(1 << site)} for site in members(state[index]))
         elif variable.stored and variable.type == "count" and state[index] > 0:
             yield from ({index: smaller} for smaller in sorted({0, state[index] // 2, state[index] - 1}))
+
+
+def single_edits(game: Game, state: State) -> Iterator[tuple[Edit, str]]:
+    """Every change of one thing, with its words, the slightest first.
+
+    A thing is taken off, a count goes up or down by one, or a thing is moved, replaced or added.
+    """
+    rules, board = game.rules, game.rules.board
+    kinds = {i: _name(game, i) for i, v in enumerate(rules.variables) if v.stored and v.sort is Sort.SET}
+    things = [(index, site) for index in kinds for site in members(state[index])]
+    free = list(members(board.everywhere & ~occupied(game, state)))
+    yield from things_removed(game, state)
+    for index, variable in enumerate(rules.variables):
+        if variable.stored and variable.type == "count":
+            for value in (value for value in (state[index] - 1, state[index] + 1) if value >= 0):
+                yield {index: value}, f"set {_name(game, index)} to {value}"
+    moves = [(math.dist(board.points[a], board.points[b]), index, a, b) for index, a in things for b in free]
+    for _, index, a, b in sorted(moves):
+        yield (
+            {index: state[index] ^ 1 << a | 1 << b},
+            f"move {kinds[index]} {board.names[a]} to {board.names[b]}",
+        )
+    roomy = [index for index in kinds if rules.variables[index].type == "sites" or not state[index]]
+    for index, site in things:
+        for other in (other for other in roomy if other != index):
+            edit = {index: state[index] ^ 1 << site, other: state[other] | 1 << site}
+            yield edit, f"replace {kinds[index]} {board.names[site]} by {kinds[other]}"
+    for index, site in product(roomy, free):
+        yield {index: state[index] | 1 << site}, f"add {kinds[index]} {board.names[site]}"
+
+
+def things_removed(game: Game, state: State) -> Iterator[tuple[Edit, str]]:
+    for index, variable in enumerate(game.rules.variables):
+        for site in members(state[index] if variable.symbol and variable.stored else 0):
+            yield (
+                {index: state[index] ^ 1 << site},
+                f"remove {_name(game, index)} {game.rules.board.names[site]}",
+            )
+
+
+def _name(game: Game, index: int) -> str:
+    variable = game.rules.variables[index]
+    return variable.name if variable.player is None else f"{game.players[variable.player]}.{variable.name}"
 
 
 def random_edit(game: Game, state: State, random: Random) -> Edit:

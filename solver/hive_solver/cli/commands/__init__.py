@@ -13,6 +13,8 @@ SUMMARIES = {
     "check": "Check proofs, with no engine and no solver.",
     "export": "Write a puzzle's question as SMT-LIB, or as a CP-SAT model.",
     "generate": "Make a set of different puzzles, each with one key.",
+    "mine": "Find puzzles in records of played games.",
+    "study": "Grade a puzzle, lay out its solution, and find repairs and twins.",
     "book": "Write one offline page, to play the puzzles on or to print.",
     "verify": "Prove a spec's properties and run its scenarios.",
     "diff": "Prove two readings or specs the same, or show where they differ.",

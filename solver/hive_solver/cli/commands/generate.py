@@ -34,9 +34,7 @@ def command(
         Literal["auto", "played", "composed"],
         typer.Option(help="auto composes where played games yield little."),
     ] = "auto",
-    stipulation: Annotated[
-        Literal["win", "help", "save"], typer.Option(case_sensitive=False, help="What each puzzle asks.")
-    ] = "win",
+    stipulation: arguments.Stipulation = "win",
     unique: arguments.Unique = "turn",
     where: Annotated[str | None, typer.Option(metavar="CONDITION", help="In the spec language.")] = None,
     material: Annotated[
@@ -51,7 +49,7 @@ def command(
         bool, typer.Option("--no-early-duals", help="The same, except at the winning turn.")
     ] = False,
     margin: Annotated[int, typer.Option(metavar="M", help="No second key wins even in N + M.")] = 0,
-    keep_dull: Annotated[bool, typer.Option("--keep-dull", help="Keep obvious and forced keys too.")] = False,
+    keep_dull: arguments.KeepDull = False,
     exclude: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Repeat no position of this file.")
     ] = None,
