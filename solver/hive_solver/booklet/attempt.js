@@ -1,7 +1,8 @@
 // A solver's attempt at one puzzle, judged by the puzzle's tree (see tree.py). An attempt never changes.
 //
 // Its `result` is "open", "won", "refuted" (by the tree), "failed" (the turns or the game ended without a win),
-// or "unjudged" (the tree has no reply to this turn). Only a game that is won on the board is "won".
+// or "unjudged" (the tree has no reply to this turn). Only a game that is won on the board is "won", except under the
+// stipulation "save", which ends with the solver's turn. Under "help" the solver moves for everybody.
 
 const MOST_MOVES_IN_A_TURN = 500;
 
@@ -54,13 +55,14 @@ class Attempt {
   }
 
   get isOwnTurn() {
-    return this.isOwn(this.rules.mover(this.state));
+    return this.puzzle.stipulation === "help" || this.isOwn(this.rules.mover(this.state));
   }
 
   play(move) {
     const [, wins, ...reply] = this.node?.edges.find(([code]) => code === move.code) ?? [];
     const next = this.after([move.code, ...reply]).with({ previous: this, own: [...this.own, move.code], isGood: wins });
-    if (wins === 0) return next.lastTry().with({ result: "refuted" });
+    if (wins === 0) return (this.puzzle.stipulation === "win" ? next.lastTry() : next).with({ result: "refuted" });
+    if (this.puzzle.stipulation === "save") return next.with({ result: !next.isOver ? "open" : wins ? "won" : "unjudged" });
     return next.with({ result: next.isWon ? "won" : next.isOver ? "failed" : next.isOwnTurn ? "open" : "unjudged" });
   }
 
@@ -80,7 +82,7 @@ class Attempt {
     if (this.node) return this.rules.move(this.node.hint[0]);
     let from = this;
     while (!from.node && from.previous?.left === this.left) from = from.previous;
-    if (this.left > 1 || !from.node) return null;
+    if (this.left > 1 || !from.node || this.puzzle.stipulation !== "win") return null;
     // Inside the last turn: what is left of the winning turn, if that still wins.
     const rest = [...from.node.hint];
     for (const code of this.own.slice(from.own.length)) if (rest.includes(code)) rest.splice(rest.indexOf(code), 1);

@@ -92,7 +92,8 @@ def _diagram(sheet: Sheet, heading: str, kit: int) -> str:
     )
     legend = "".join(f"<li>{_icon(kit, token)}{xml(label)}</li>" for token, label in sheet.legend)
     emblem = "" if sheet.emblem is None else _icon(kit, sheet.emblem)
-    about = " \u00b7 ".join(filter(None, [sheet.setting, sheet.grade and f"{sheet.grade} (estimated)"]))
+    grade = sheet.grade and f"{sheet.grade} (estimated)"
+    about = " \u00b7 ".join(filter(None, [sheet.byline, sheet.setting, grade]))
     return f"""<div class="heading">{heading}
 <p class="stipulation">{xml(sheet.stipulation)}{emblem}</p><p class="about">{xml(about)}</p></div>
 <figure><svg class="diagram" viewBox="0 0 {layout.width} {layout.height}" role="img" \
@@ -107,4 +108,4 @@ def _icon(kit: int, token: int) -> str:
 def _answer(sheet: Sheet) -> str:
     themes = f' <span class="themes">({xml(", ".join(sheet.themes))})</span>' if sheet.themes else ""
     moves = " ".join(f'<span class="move">{xml(move)}</span>' for move in sheet.answer)
-    return f"<li>{moves}{themes}</li>\n"
+    return f"<li>{moves}{themes}{xml(sheet.comment and f' {sheet.comment}')}</li>\n"

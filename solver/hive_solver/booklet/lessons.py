@@ -25,14 +25,18 @@ class Lesson(NamedTuple):
 
 
 def lessons(games: Iterable[Game], settings: Settings) -> list[Lesson]:
+    return [
+        Lesson(scene.setting(game), kit_of(game).lesson, _practice(game, settings))
+        for game in commonest_games(games)
+    ]
+
+
+def commonest_games(games: Iterable[Game]) -> list[Game]:
     """One for each spec, under the options that most of its puzzles have."""
     commonest: dict[str, Game] = {}
     for game, _ in Counter(games).most_common():
         commonest.setdefault(game.spec.hash, game)
-    return [
-        Lesson(scene.setting(game), kit_of(game).lesson, _practice(game, settings))
-        for game in commonest.values()
-    ]
+    return list(commonest.values())
 
 
 def _practice(game: Game, settings: Settings) -> Sheet | None:

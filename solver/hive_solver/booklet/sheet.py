@@ -13,7 +13,9 @@ from hive_solver.analysis.session import Session
 from hive_solver.analysis.solution import Solution
 from hive_solver.booklet import tree
 from hive_solver.booklet.program import packed_state, program
-from hive_solver.render import lines, scene
+from hive_solver.booklet.stipulations import grow_unopposed, own_turns
+from hive_solver.booklet.wording import answer, demand, grade_of, themes_of
+from hive_solver.render import scene
 from hive_solver.widget.kit import Kit, kit_of, tokens
 
 
@@ -22,6 +24,8 @@ class Sheet:
     id: str
     title: str
     stipulation: str
+    byline: str
+    comment: str
     setting: str
     grade: str
     themes: list[str]
@@ -57,12 +61,12 @@ def solved_sheet(order: Order) -> Sheet | InputError:
 
 def make_sheet(puzzle: Puzzle, solution: Solution, session: Session, timeout: float | None) -> Sheet:
     game, position = puzzle.game, puzzle.position
-    grown = tree.grow(puzzle, solution, session, session.budget(timeout))
+    grow = tree.grow if puzzle.stipulation == "win" else grow_unopposed
+    grown = grow(puzzle, solution, session, session.budget(timeout))
     placed, kit = tokens(position), kit_of(game)
-    meta = puzzle.meta if isinstance(puzzle.meta, dict) else {}
-    difficulty, themes = meta.get("difficulty"), meta.get("themes")
     things, side = scene.things(game.rules), game.rules.sides[game.players.index(solution.player)]
     question = f"{game.rules.fingerprint} {position.state} {side} {solution.win_in}"
+    question += "" if puzzle.stipulation == "win" else f" {puzzle.stipulation} {puzzle.win_in}"
 
     def seat_order(token: int) -> tuple[int, int]:
         return things[token // 2].owner or 0, token
@@ -70,16 +74,18 @@ def make_sheet(puzzle: Puzzle, solution: Solution, session: Session, timeout: fl
     return Sheet(
         id=puzzle.id,
         title=puzzle.title or "",
-        stipulation=_stipulation(puzzle, solution),
+        stipulation=demand(puzzle, solution),
+        byline=scene.byline(puzzle),
+        comment=puzzle.comment or "",
         setting=scene.setting(game),
-        grade=str(difficulty.get("grade", "")) if isinstance(difficulty, dict) else "",
-        themes=[str(theme).replace("-", " ") for theme in themes] if isinstance(themes, list) else [],
+        grade=grade_of(puzzle),
+        themes=themes_of(puzzle),
         description=scene.description(position),
         notes=", ".join(scene.notes(position)),
         legend=[(token, kit.labels[token]) for token in sorted(set(placed.values()), key=seat_order)],
         emblem=next((2 * index for index, thing in enumerate(things) if thing.owner in side), None),
         tokens=placed,
-        answer=_answer(puzzle, solution, grown),
+        answer=answer(puzzle, solution, game.rules.written(grown.line)),
         kit=kit,
         rules=game.rules.fingerprint,
         program=program(game),
@@ -87,27 +93,10 @@ def make_sheet(puzzle: Puzzle, solution: Solution, session: Session, timeout: fl
             "fingerprint": hashlib.sha256(question.encode()).hexdigest()[:16],
             "side": side,
             "state": packed_state(position.state),
-            "turns": solution.win_in or 0,
+            "turns": own_turns(solution),
+            "stipulation": puzzle.stipulation,
             **grown.packed(game.rules),
         },
         cut_short=grown.cut_short or solution.verdict == "unknown",
         misses=solution.misses(puzzle),
     )
-
-
-def _stipulation(puzzle: Puzzle, solution: Solution) -> str:
-    mover, side = puzzle.position.to_move, puzzle.game.side(solution.player)
-    player = " and ".join(side)
-    if solution.win_in == 0:
-        return f"{player} {'have' if len(side) > 1 else 'has'} won"
-    if solution.win_in is None:
-        return f"{mover} to play: can {player} win in {puzzle.win_in}?"
-    lead = f"{player} to play and win" if [mover] == side else f"{mover} plays first; {player} to win"
-    return f"{lead} in {solution.win_in}"
-
-
-def _answer(puzzle: Puzzle, solution: Solution, grown: tree.Tree) -> list[str]:
-    if solution.verdict != "win":
-        return ["No forced win." if solution.verdict == "no-win" else "Not known."]
-    moves = puzzle.game.rules.written(grown.line)
-    return lines.numbered(puzzle.position, moves, solution.player) or ["The game is over."]

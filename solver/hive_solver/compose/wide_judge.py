@@ -15,14 +15,14 @@ from hive_solver.compose.killers import KillerEngine
 from hive_solver.compose.played import turn_width
 from hive_solver.compose.quality import FEW, Appraisal
 from hive_solver.compose.recipe import Recipe
-from hive_solver.engines.native.guesses import WIDE_DEFENCE, Guesser, named_moves
+from hive_solver.engines.native.guesses import Guesser, named_moves
 from hive_solver.positions.plausible import plausible_turn
 
 WIDEST_DEFENCE, WIDEST_LATER_TURN, WIDEST_PAIR = 500_000, 2e7, 3e10
 """Roughly, the ways to play all the defence's turns, the attacker's next, and the two together."""
-CHEAP_DEFENCE, CHEAP_LATER_TURN = 40, 500_000
+CHEAP_LATER_TURN = 500_000
 FEW_KEYS = 8
-GUESSES_COUNTED, GUESSES_AGAINST_A_WIDE_DEFENCE = 40, 12
+GUESSES_COUNTED = 12
 LEAST_NODES, NODES_A_DEFENCE, NODES_A_LATER_TURN = 400_000, 100, 0.3
 
 
@@ -46,10 +46,8 @@ class WideJudge(Judge):
         return super().too_wide(state)
 
     def cheapness(self, state: State) -> float:
-        """From 0 to 1. A guess lists a narrow defence, and a refutation the attacker's next turn."""
-        defence, later = self._widths(state)
-        guessing = 1.0 if defence > WIDE_DEFENCE else min(1.0, CHEAP_DEFENCE / defence)
-        return guessing * min(1.0, CHEAP_LATER_TURN / later) ** 2
+        """From 0 to 1. Each refutation lists the attacker's next turn."""
+        return min(1.0, CHEAP_LATER_TURN / self._widths(state)[1]) ** 2
 
     def likely_keys(self, state: State) -> list[Turn]:
         """Of a position that has been scored."""
@@ -88,13 +86,12 @@ class WideJudge(Judge):
         study, start = self._study(state)
         if start.turns > 1 and study.wins(start.within(1)):
             return TOO_FAST
-        most = GUESSES_AGAINST_A_WIDE_DEFENCE if self._widths(state)[0] > WIDE_DEFENCE else GUESSES_COUNTED
-        keys = self._keys[state] = list(islice(self._distinct_guesses(start), most))
+        keys = self._keys[state] = list(islice(self._distinct_guesses(start), GUESSES_COUNTED))
         if not keys:
             return NO_WIN
         if len(keys) > 1 or not named_moves(keys[0]):
             self.rejected["there is more than one key"] += 1
-            return COOKED + (0 if len(keys) == most else 1 / max(2, len(keys)))
+            return COOKED + (0 if len(keys) == GUESSES_COUNTED else 1 / max(2, len(keys)))
         if start.turns == 2 and not self.recipe.keep_dull:
             look_alikes = Appraisal(study, start).look_alikes(start, keys[0])
             if look_alikes < FEW:

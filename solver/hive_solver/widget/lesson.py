@@ -9,13 +9,19 @@ from hive_solver.render import scene, svg
 from hive_solver.render.svg import xml
 
 
-def lesson(game: Game) -> str:
+def lesson_paragraphs(game: Game) -> list[str]:
+    """The goal, and then the rules, as plain text."""
     game.language.allow_more_work()
     teaching = game.spec.teaching
     goal = _filled(game, teaching["goal"]) if "goal" in teaching else _named_wins(game)
     rules = [*_paragraphs(game, teaching.get("rules", Node(None))), _named_moves(game)]
     if game.spec.base and teaching and teaching == game.spec.base.teaching:
         rules.insert(0, f"These words are those of {game.spec.base.title}. A house rule changes some of it.")
+    return [goal, *rules]
+
+
+def lesson(game: Game) -> str:
+    (goal, *rules), teaching = lesson_paragraphs(game), game.spec.teaching
     return (
         f'<p class="goal">{xml(goal)}</p>'
         f'<ul class="things">{_legend(game, teaching.get("things", Node(None)))}</ul>'

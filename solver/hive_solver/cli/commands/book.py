@@ -1,12 +1,15 @@
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
+from hive_model.core.errors import InputError
+from hive_model.files.sources import PuzzleSource
 from hive_model.files.writing import write_whole
-from hive_solver.analysis.batch import Settings
+from hive_solver.analysis.batch import Settings, Solved, solve_all
 from hive_solver.booklet.book import bind
 from hive_solver.booklet.lessons import lessons
 from hive_solver.booklet.sheet import Order, solved_sheet
@@ -20,7 +23,9 @@ from hive_solver.runtime.workers import ordered_map
 
 def command(
     files: arguments.Files,
-    out: Annotated[Path, typer.Option(metavar="FILE.html", help="The page to write.")],
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="The page to write; a name that ends in .pdf gets a PDF.")
+    ],
     title: Annotated[
         str | None, typer.Option(metavar="TEXT", help="[default: the first file's name]")
     ] = None,
@@ -32,6 +37,12 @@ def command(
 ) -> None:
     refuse_overwriting(out, files)
     status, sheets = Status(), []
+    title = title or ("Puzzles" if str(files[0]) == "-" else PuzzleSource.named(files[0]).stem)
+    if out.suffix.lower() == ".pdf":
+        solved = solve_all(
+            arguments.puzzles_in(files), Settings(engine, timeout), arguments.cores(jobs), scheduler
+        )
+        _print(solved, out, title, as_json)
     orders = [Order(puzzle, engine, timeout) for puzzle in status.accepted(arguments.puzzles_in(files))]
     with Progress(f"0 of {len(orders)} puzzles") as progress:
         results = ordered_map(solved_sheet, orders, jobs=arguments.cores(jobs), scheduler=scheduler)
@@ -39,19 +50,41 @@ def command(
             sheets.append(sheet)
             progress.update(f"{len(sheets)} of {len(orders)} puzzles")
             with progress.hidden():
-                for miss in sheet.misses:
-                    complain(f"{sheet.id}: {miss}", label="unexpected")
-                    status.note(Code.NEGATIVE)
-                if sheet.cut_short:
-                    complain(f"{sheet.id}: the time ran out, so its page is not complete", label="unknown")
-                    status.note(Code.UNKNOWN)
+                _judge(status, sheet.id, sheet.misses, sheet.cut_short)
     if sheets:
         bound = {sheet.rules for sheet in sheets}
         games = (order.puzzle.game for order in orders if order.puzzle.game.rules.fingerprint in bound)
-        title = title or ("Puzzles" if str(files[0]) == "-" else files[0].stem)
         write_whole(out, bind(sheets, title, lessons(games, Settings(engine, timeout))))
         if as_json:
             emit({"path": str(out), "puzzles": len(sheets)})
         else:
             say(f"{plural(len(sheets), 'puzzle')} in {out}. Open it in a browser to play or print.")
     status.exit()
+
+
+def _print(results: Iterable[Solved | InputError], out: Path, title: str, as_json: bool) -> NoReturn:
+    from hive_solver.booklet.printed import printed
+
+    status, solved = Status(), []
+    with Progress("solving") as progress:
+        for each in status.accepted(results):
+            solved.append(each)
+            progress.update(f"{len(solved)} solved")
+            with progress.hidden():
+                _judge(status, each.puzzle.id, each.solution.misses(each.puzzle), bool(each.solution.reason))
+    if solved:
+        write_whole(out, printed(solved, title))
+        if as_json:
+            emit({"path": str(out), "puzzles": len(solved)})
+        else:
+            say(f"{plural(len(solved), 'puzzle')} in {out}.")
+    status.exit()
+
+
+def _judge(status: Status, name: str, misses: list[str], cut_short: bool) -> None:
+    for miss in misses:
+        complain(f"{name}: {miss}", label="unexpected")
+        status.note(Code.NEGATIVE)
+    if cut_short:
+        complain(f"{name}: the time ran out, so its page is not complete", label="unknown")
+        status.note(Code.UNKNOWN)
