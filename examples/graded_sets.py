@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 
 def queen_bee() -> list[tuple[Recipe, int]]:
     game = load_game("queen-bee")
-    counts = {2: 14, 3: 26, 4: 14, 5: 6}
+    counts = {2: 10, 3: 22, 4: 16, 5: 12}
     return [
         (
             Recipe(game, win_in, seed=1, source=source, margin=1, no_duals=win_in == 2, no_early_duals=True),

@@ -10,6 +10,7 @@ from hive_model.core.rules import MOVER
 from hive_solver.analysis import report as reports
 from hive_solver.analysis.batch import solve
 from hive_solver.analysis.session import Session
+from hive_solver.cli.solutions import _variations
 from hive_solver.runtime.budget import Budget
 
 TWO_MOVERS = [
@@ -95,3 +96,18 @@ def test_a_budget_that_has_run_out_claims_nothing():
     _, report = studied(TWO_MOVERS[0], Budget(0))
     assert (report.defences, report.tries, report.duals) == ([], [], [])
     assert {"defences", "tries", "duals"} <= report.omitted.keys()
+
+
+def test_the_line_and_the_defences_name_the_same_answer():
+    puzzles = [
+        load_puzzle(case) for case in cases("queen-bee-wins") if (case["expect"].get("win_in") or 0) > 1
+    ]
+    choices = 0
+    for puzzle in (p for p in puzzles if p.game is puzzles[0].game and p.player == p.position.to_move):
+        found = reports.report(puzzle, solve(puzzle), Session(puzzle.game), brief=True)
+        main = found.defences[0]
+        assert found.line[1:3] == [*main.moves, *main.answers[0]]
+        shown = next(answer for answer, alike in _variations(found.defences) if alike[0].moves == main.moves)
+        assert shown == found.line[2]
+        choices += len(main.answers) > 1
+    assert choices

@@ -1,8 +1,10 @@
+import hashlib
 import json
 import resource
 import signal
 import subprocess
 import time
+from dataclasses import replace
 
 import pytest
 from command_line import PROGRAM, ROOT, run
@@ -62,6 +64,29 @@ def test_each_puzzle_wins_in_exactly_n_by_its_one_key(tmp_path, flags):
         )
         assert puzzle.position.play(*puzzle.meta["line"]).winner == puzzle.player
         assert "--player" not in flags or puzzle.player == flags[-1].lower()
+
+
+@pytest.mark.parametrize(("stipulation", "verdict"), [("help", "win"), ("save", "saved")])
+def test_the_other_stipulations_have_one_key_too(tmp_path, stipulation, verdict):
+    assert make(tmp_path / "set.jsonl", *QUEEN, "--stipulation", stipulation, count=2).code == 0
+    for puzzle in load_puzzles(tmp_path / "set.jsonl"):
+        solution = solve(puzzle, all_keys=True)
+        assert (puzzle.stipulation, solution.verdict, solution.keys) == (
+            stipulation,
+            verdict,
+            puzzle.expect["keys"],
+        )
+        if stipulation == "help":
+            assert (solution.win_in, solve(replace(puzzle, stipulation="win")).verdict) == (2, "no-win")
+        else:
+            assert len(solve(replace(puzzle, win_in=1), all_keys=True).keys) > len(solution.keys) == 1
+
+
+def test_a_request_without_the_later_flags_keeps_its_digest():
+    recipe = Recipe(load_game("queen-bee"), 2)
+    parts = [recipe.game.rules.fingerprint, 2, 0, None, "auto", None, (), (), (), False, 0, False]
+    assert recipe.digest == hashlib.sha256(repr(parts).encode()).hexdigest()[:10]
+    assert replace(recipe, stipulation="help").digest != recipe.digest
 
 
 def test_a_second_engine_agrees(whole):
@@ -210,6 +235,7 @@ def test_conditions_that_nothing_meets_are_proved_so(tmp_path):
         (["--material", "workers"], "NAME=2"),
         (["--material", "drones=1"], "drones"),
         (["--player", "north"], "north"),
+        (["--stipulation", "save", "--margin", 1], "--margin does not apply"),
         (["--win-in", 0], "win_in"),
         (["--option", "players"], "NAME=VALUE"),
     ],
