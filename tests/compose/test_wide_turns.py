@@ -61,9 +61,10 @@ def test_killers_change_no_answer():
 
 @pytest.mark.slow
 def test_a_seed_gives_one_game():
-    from hive_solver.compose.guided import guided_game
+    from hive_solver.compose.guided import guided_game, temperaments
 
-    assert guided_game(GAME, Random(1)) == guided_game(GAME, Random(1)) != guided_game(GAME, Random(2))
+    games = [guided_game(GAME, temperaments(GAME, Random(0)), Random(seed)) for seed in (1, 1, 2)]
+    assert games[0] == games[1] != games[2]
 
 
 @pytest.mark.slow

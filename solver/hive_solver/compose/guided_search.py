@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from hive_model.core.board import set_of
 from hive_model.core.rules import MOVER, Move, State, Turn
-from hive_solver.compose.guided import guided_game
+from hive_solver.compose.guided import Temperament, guided_game, temperaments
 from hive_solver.compose.judge import ACCEPTED, COOKED
 from hive_solver.compose.points import Played, points_within
 from hive_solver.compose.wide_judge import WideJudge
@@ -17,6 +17,8 @@ from hive_solver.positions.shrinking import shrink
 
 GAMES, NODES, SCORES = 1_000, 10_000_000, 1_000
 """An attempt ends after so many games, so much search, or so many positions scored."""
+REPEATS = 10
+"""More games between the same players, once one of theirs could be used."""
 TURNS_VARIED = 4
 SIDEWAYS = 0.1
 """The share of changes that are scored though they remove no cook."""
@@ -37,10 +39,11 @@ class GuidedSearch:
         self.scored = 0
 
     def run(self) -> Found | None:
-        judge = self._judge
+        judge, random, seats, repeats = self._judge, self._random, list[Temperament](), 0
         for _ in range(GAMES):
             judge.budget.check()
-            record, winners = guided_game(self._game, self._random)
+            seats, scored = seats if repeats else temperaments(self._game, random), self.scored
+            record, winners = guided_game(self._game, seats, random)
             own = [index for index, played in enumerate(record) if played.state[MOVER] in winners]
             if len(own) >= judge.recipe.win_in and (
                 found := self._look(record[: own[-judge.recipe.win_in] + 1])
@@ -48,6 +51,7 @@ class GuidedSearch:
                 return found
             if self._is_spent():
                 break
+            repeats = REPEATS if self.scored > scored and not repeats else max(0, repeats - 1)
         return None
 
     def _is_spent(self) -> bool:

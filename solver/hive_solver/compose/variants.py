@@ -9,7 +9,7 @@ from hive_model.core.errors import InputError
 from hive_model.core.loading import is_writable
 from hive_model.core.rules import State, Turn
 from hive_model.files.game import Position
-from hive_model.files.one_line import shortest, one_line
+from hive_model.files.one_line import one_line, shortest
 from hive_model.files.puzzle import Puzzle
 from hive_solver.compose.soundness import Examiner, Flaw
 from hive_solver.positions import edits
