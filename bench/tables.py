@@ -17,7 +17,7 @@ BUILD = """
 import json, sys
 from hive_model import load_game
 from hive_solver.runtime.budget import Budget
-from hive_solver.engines.tables.table import ending_table
+from hive_solver.engines.tables.table import Tables
 position = load_game("queen-bee").position(json.load(sys.stdin))
 table = Tables().ending(position, Budget())
 assert table.probe(position.state)

@@ -76,7 +76,7 @@ def analyses(
     if not position.is_finished:
         yield (last := _summary(name, position, inquiry, fallback))
     with contextlib.suppress(LimitError):
-        for _ in inquiry.steps(_HEAD_START_SECONDS, advising=True):
+        for _ in inquiry.steps(min(_HEAD_START_SECONDS, budget.remaining / 20), advising=True):
             found = _summary(name, position, inquiry, fallback)
             if replace(found, seconds=last.seconds) != last and not inquiry.result:
                 yield (last := found)

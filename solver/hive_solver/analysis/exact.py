@@ -16,6 +16,9 @@ from hive_solver.runtime.budget import Budget, LimitError
 
 _NODES_A_SECOND = 1_000_000
 """Roughly, in building a table. It only decides what is tried first."""
+_SHORT_STEP, _LONG_STEP = 0.19, 4.0
+"""The seconds of search after which a table of what can be reached is worth compiling for."""
+_SMALL_BOARD = 24
 
 
 class ExactSearch:
@@ -78,7 +81,11 @@ class ExactSearch:
             return None
         # Small tables take longer a node, since most of the work is in setting them up.
         nodes = int(_NODES_A_SECOND / 2 * min(seconds, seconds**0.75))
-        if self._spent and nodes < max(2 * self._onward_nodes, _NODES_A_SECOND // 20):
+        rules = self._position.game.rules
+        is_vast = rules.has_long_turns and len(rules.board.names) > _SMALL_BOARD
+        if self._spent and (
+            nodes < 2 * self._onward_nodes or seconds < (_LONG_STEP if is_vast else _SHORT_STEP)
+        ):
             return None
         nodes = max(nodes, 2 * self._onward_nodes)
         self._progress("looking for a draw")

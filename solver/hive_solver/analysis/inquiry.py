@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from hive_solver.engines.guide.adviser import Advice
 
 _FIRST_ROUND_SECONDS = 0.1
+_LEAST_SECONDS_TO_LEARN = 0.8
+_LEAST_ROUNDS, _FEW_ROUNDS = 3, 100
 _SECONDS_FOR_A_TURN = 1.0
 """Reading a proved win's first turn back from the engine may pass the deadline by so much."""
 
@@ -98,12 +100,17 @@ class Inquiry:
     def _round(self, time_left: Budget) -> Iterator[None]:
         """Each piece of work has its share of the round, and leaves what it does not need to the rest."""
         guide = self._session.guide
-        work: list[tuple[float, Callable[[Budget], None]]] = [(3, self._search)]
+        work: list[tuple[float, Callable[[Budget], None]]] = [(1, self._search)]
         with contextlib.suppress(LimitError):
             guide.prepare(Budget(time_left.remaining / 2, time_left))
-            work = [(0.5, self._advise), (5, self._prove), (3, self._search), (1, self._advise)]
-            work += [(0.5, self._avoid_known_losses)]
-            work[:0] = [] if guide.is_practised else [(12, self._learn)]
+            # Where turns are long the exact search soon stalls, and so does the advice.
+            advice, proof, search = (2, 70, 15) if self._position.game.rules.has_long_turns else (22, 18, 33)
+            work = [(advice, self._advise), (proof, self._prove), (search, self._search)]
+            work += [(advice + 2, self._advise), (3, self._avoid_known_losses)]
+            if not guide.is_practised and (
+                time_left.remaining > _LEAST_SECONDS_TO_LEARN or guide.rounds < _LEAST_ROUNDS
+            ):
+                work.insert(0, (200 if guide.rounds < _FEW_ROUNDS else 100, self._learn))
         while work and not self.result and time_left.remaining:
             share = work[0][0] / sum(weight for weight, _ in work)
             work.pop(0)[1](Budget(share * time_left.remaining, time_left))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import math
+import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import product
 from typing import TYPE_CHECKING
@@ -22,8 +24,12 @@ _SPARE_TURNS = 3
 _LEAST_CHANCE = 0.5
 _SHORT_WIN = 4
 """Up to so many turns, the fast win is mostly easier to prove than a patient one."""
-_SHARES = (0.6, 0.6, 1.0)
-"""Of the time that is left, for the attempts that use all of theirs."""
+_DISLIKES = (1.0, 1.5, 3.0)
+"""The attempts that are next in line get time in inverse proportion to these."""
+_LEAST_SECONDS = 0.4
+
+Attempt = tuple[Question, int]
+"""With the guide's effort."""
 
 
 class LongWinSearch:
@@ -31,30 +37,39 @@ class LongWinSearch:
         self._guide, self._position, self._progress = guide, position, progress
         self.won: Question | None = None
         """The shortest win that is proved."""
-        self._failed: set[tuple[Question, int, int]] = set()
+        self._spent: defaultdict[Attempt, float] = defaultdict(float)
+        self._failed: dict[Attempt, int] = {}
+        """With the guide's rounds of learning at the time: a better guide may try again."""
 
     def step(self, advice: Advice, safe: list[int], budget: Budget) -> bool:
         """Whether a first or a shorter win was proved. `safe` are the turns that are ruled out."""
-        players, timeouts = self._position.game.players, 0
-        for question, effort in self._attempts(advice, safe):
-            attempt = question, effort, self._guide.rounds
-            is_wanted = safe[question.attacker] < question.turns < (self.won.turns if self.won else math.inf)
-            if attempt in self._failed or not is_wanted:
-                continue
-            self._progress(f"can {players[question.attacker]} win within {question.turns}?")
-            share = Budget(budget.remaining * _SHARES[timeouts], budget)
+        most, rounds = self.won.turns if self.won else math.inf, self._guide.rounds
+        attempts = [
+            (question, effort)
+            for question, effort in self._attempts(advice, safe)
+            if safe[question.attacker] < question.turns < most
+        ]
+        while budget.remaining and (untried := [way for way in attempts if self._failed.get(way) != rounds]):
+            # The first few attempts take turns, for longer each time. Each goes on where it was stopped.
+            _, attempt = min(
+                zip(_DISLIKES, untried, strict=False), key=lambda way: way[0] * self._spent[way[1]]
+            )
+            (question, effort), began = attempt, time.monotonic()
+            self._progress(
+                f"can {self._position.game.players[question.attacker]} win within {question.turns}?"
+            )
+            share = Budget(max(_LEAST_SECONDS, self._spent[attempt]), budget)
             with contextlib.suppress(LimitError):
                 if (needed := self._guide.needs(question, effort, share)) is not None:
                     self.won = question.within(needed)
                     return True
+            self._spent[attempt] += time.monotonic() - began
             if share.remaining:
-                self._failed.add(attempt)
-            elif (timeouts := timeouts + 1) == len(_SHARES):
-                break
+                self._failed[attempt] = rounds
         return False
 
-    def _attempts(self, advice: Advice, safe: list[int]) -> Iterator[tuple[Question, int]]:
-        """Each with its effort. More effort and more turns both make a win likelier, and its proof dearer."""
+    def _attempts(self, advice: Advice, safe: list[int]) -> Iterator[Attempt]:
+        """More effort and more turns both make a win likelier, and its proof dearer."""
         expected = self._expected_win(advice)
         if self.won and not (
             expected and expected.attacker == self.won.attacker and expected.turns < self.won.turns
@@ -63,7 +78,9 @@ class LongWinSearch:
         if not expected:
             return
         least = max(expected.turns, safe[expected.attacker] + 1)
-        ladder = sorted(product(range(_SPARE_TURNS), range(EFFORTS)), key=sum)
+        # Against a wide defence, failing takes as long as proving, and one more turn helps most.
+        steps = _SPARE_TURNS if self._guide.has_wide_defence(expected) else 1
+        ladder = sorted(product(range(_SPARE_TURNS), range(EFFORTS)), key=lambda way: way[0] + steps * way[1])
         attempts = [(expected.within(min(least + spare, limits.TURNS)), effort) for spare, effort in ladder]
         if patient := self._guide.patient_form(expected):
             attempts.insert(0 if least > _SHORT_WIN else _SPARE_TURNS, (patient, 0))

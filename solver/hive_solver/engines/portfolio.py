@@ -40,7 +40,7 @@ def native_engine(
 def guided_engine(game: Game, jobs: int = 1, megabytes: int | None = None) -> GuidedEngine:
     helper = cache(partial(native_engine, game, megabytes=megabytes))
     return GuidedEngine(
-        game, lambda proposer: _constraint_engine(game, "z3", helper(), proposer), jobs, megabytes
+        game, lambda proposer: _constraint_engine(game, "cadical", helper(), proposer), jobs, megabytes
     )
 
 

@@ -6,12 +6,25 @@ A literal is a non-zero int, negated by its sign, as in DIMACS.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 Lit = int
 Clause = Sequence[Lit]
 Definition = Callable[[bool], Iterable[Clause]]
 """Given a truth value, clauses that can be met exactly when the defined literal has that value."""
+
+
+class Linear(NamedTuple):
+    """The weights of the literals that are true add up to `least` or more."""
+
+    terms: tuple[tuple[Lit, int], ...]
+    least: int
+
+    @property
+    def negated(self) -> Linear:
+        total = sum(weight for _, weight in self.terms)
+        return Linear(tuple((-lit, weight) for lit, weight in self.terms), total - self.least + 1)
+
 
 TRUE: Lit = 1
 FALSE: Lit = -1
@@ -26,6 +39,8 @@ class Circuit:
         self.nodes: list[tuple[Lit, ...] | Definition | None] = [None, None]
         """By variable: the inputs of an AND gate, a definition, or None for a free input."""
         self.ties: dict[int, list[Lit]] = {}
+        self.linears: dict[Lit, Linear] = {}
+        """Another way to state some definitions, for a solver that has linear constraints."""
         self.shared: dict[Hashable, Any] = {}
         """Larger structures by their inputs, so that they too are built once."""
         self._gates: dict[tuple[Lit, ...], Lit] = {}
@@ -109,7 +124,9 @@ class Circuit:
         """Fresh inputs, of which no two are true."""
         lits = [self.fresh() for _ in range(count)]
         if count > 1:
-            self.tie(lits, self.define(lambda _: self._exclusions(lits)))
+            exclusive = self.define(lambda _: self._exclusions(lits))
+            self.linears[exclusive] = Linear(tuple((-lit, 1) for lit in lits), count - 1)
+            self.tie(lits, exclusive)
         return lits
 
     def _exclusions(self, lits: list[Lit]) -> Iterable[Clause]:

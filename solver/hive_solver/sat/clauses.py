@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from hive_solver.runtime.budget import Budget
-from hive_solver.sat.circuit import FALSE, TRUE, Circuit, Clause, Lit
+from hive_solver.sat.circuit import FALSE, TRUE, Circuit, Clause, Linear, Lit
 
 BATCH = 5_000
 """Clauses made between two looks at the clock."""
@@ -17,8 +17,11 @@ class Encoder:
     Once a literal is mentioned, a model that makes it true makes its meaning true.
     """
 
-    def __init__(self, circuit: Circuit) -> None:
+    def __init__(self, circuit: Circuit, has_linears: bool = False) -> None:
         self.circuit = circuit
+        self._known_linears = circuit.linears if has_linears else {}
+        self.linears: list[tuple[int, Linear]] = []
+        """Those not yet taken, each with the literal that enforces it."""
         self.numbers: dict[Lit, int] = {}
         """The solver's literal for each literal that has been mentioned."""
         self.variables = 0
@@ -54,6 +57,9 @@ class Encoder:
                     clauses += [[unless, mention(part)] for part in node]
                 else:
                     clauses.append([unless, *[mention(-part) for part in node]])
+            elif (linear := self._known_linears.get(abs(lit))) is not None:
+                terms, least = linear if lit > 0 else linear.negated
+                self.linears.append((-unless, Linear(tuple((mention(x), w) for x, w in terms), least)))
             elif node is not None:
                 clauses += [self._guarded(unless, clause) for clause in node(lit > 0) if TRUE not in clause]
             for fact in ties.get(abs(lit), ()):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
@@ -10,7 +11,8 @@ from ortools.sat.python import cp_model_helper as cp
 
 from hive_solver.runtime.budget import Budget, LimitError
 from hive_solver.runtime.threads import first_result
-from hive_solver.sat.backend import SolverFaultError
+from hive_solver.sat.backend import CPSAT_USES, SolverFaultError
+from hive_solver.sat.circuit import Linear
 
 # Presolve has reported feasible models as infeasible, and with the other preparations it costs
 # more than it saves on models that are solved once.
@@ -23,6 +25,7 @@ symmetry_level: 0
 linearization_level: 0
 use_sat_inprocessing: false
 """
+_UNBOUNDED = 1 << 40
 
 
 def _reference(lit: int) -> int:
@@ -34,6 +37,14 @@ def text_proto(declared: int, variables: int, clauses: list[list[int]]) -> str:
     lines = ["variables{domain:[0,1]}"] * (variables - declared)
     lines += [f"constraints{{bool_or{{literals:{[x - 1 if x > 0 else x for x in c]}}}}}" for c in clauses]
     return "\n".join(lines)
+
+
+def _weights(terms: Sequence[tuple[int, int]]) -> tuple[dict[int, int], int]:
+    """The sum over variables, and the constant that its negated literals add."""
+    weights: defaultdict[int, int] = defaultdict(int)
+    for lit, weight in terms:
+        weights[abs(lit) - 1] += weight if lit > 0 else -weight
+    return weights, sum(weight for lit, weight in terms if lit < 0)
 
 
 class CpSatBackend:
@@ -48,7 +59,31 @@ class CpSatBackend:
             raise SolverFaultError("CP-SAT could not read its model")
         self._declared = variables
 
+    def add_linears(self, linears: Sequence[tuple[int, Linear]]) -> None:
+        lines = []
+        for enforcer, (terms, least) in linears:
+            weights, negated = _weights(terms)
+            lines.append(
+                f"constraints{{enforcement_literal:{_reference(enforcer)} linear{{vars:{list(weights)} "
+                f"coeffs:{list(weights.values())} domain:[{least - negated},{_UNBOUNDED}]}}}}"
+            )
+        if not self._model.merge_text_format("\n".join(lines)):
+            raise SolverFaultError("CP-SAT could not read its model")
+
+    def maximise(self, lits: Sequence[int], budget: Budget, conflicts: int) -> None:
+        weights, _ = _weights([(lit, -1) for lit in lits])
+        self._model.objective.vars.extend(list(weights))
+        self._model.objective.coeffs.extend(list(weights.values()))
+        try:
+            self.solve([], budget, conflicts)
+        finally:
+            self._model.clear_objective()
+
     def solve(self, assumptions: Sequence[int], budget: Budget, conflicts: int) -> bool:
+        self._model.clear_solution_hint()
+        if "hints" in CPSAT_USES:
+            self._model.solution_hint.vars.extend(range(len(self._solution)))
+            self._model.solution_hint.values.extend(self._solution)
         self._model.assumptions.clear()
         self._model.assumptions.extend([_reference(lit) for lit in assumptions])
         parameters, search = cp.SatParameters(), cp.SolveWrapper()

@@ -10,13 +10,15 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from hive_solver.sat import words
-from hive_solver.sat.circuit import FALSE, TRUE, Circuit, Clause, Lit
+from hive_solver.sat.circuit import FALSE, TRUE, Circuit, Clause, Linear, Lit
 from hive_solver.sat.words import Word
 
 MOST_UNARY_VALUES = 400
+_LEAST_LINEAR_PARTS = 4
 
 
 class Number(NamedTuple):
@@ -107,10 +109,24 @@ def subtract(circuit: Circuit, a: Number, b: Number) -> Number:
 
 def total(circuit: Circuit, parts: Sequence[Number]) -> Number:
     """A balanced tree of sums: over indicators, Bailleux and Boufkhad's totalizer."""
+    whole = _tree_sum(circuit, parts)
+    if (
+        sum(bool(part.steps) for part in parts) >= _LEAST_LINEAR_PARTS
+        and not whole.terms
+        and not any(part.terms for part in parts)
+    ):
+        rises = (zip(part.steps, pairwise(part.values), strict=True) for part in parts)
+        terms = tuple((step, high - low) for own in rises for step, (low, high) in own)
+        for step, value in zip(whole.steps, whole.values[1:], strict=True):
+            circuit.linears[step] = Linear(terms, value - whole.values[0])
+    return whole
+
+
+def _tree_sum(circuit: Circuit, parts: Sequence[Number]) -> Number:
     if len(parts) <= 1:
         return parts[0] if parts else constant(0)
     half = len(parts) // 2
-    return add(circuit, total(circuit, parts[:half]), total(circuit, parts[half:]))
+    return add(circuit, _tree_sum(circuit, parts[:half]), _tree_sum(circuit, parts[half:]))
 
 
 def scale(number: Number, factor: int) -> Number:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 
 from hive_solver.runtime.budget import Budget, LimitError
-from hive_solver.sat.backend import NO_LIMIT, Backend
+from hive_solver.sat.backend import CPSAT_USES, NO_LIMIT, Backend, Optimiser
 from hive_solver.sat.circuit import FALSE, Circuit, Clause, Lit
 from hive_solver.sat.clauses import Encoder
 
@@ -21,6 +22,10 @@ def _make_backend(name: str, repeatable: bool) -> Backend:
         from hive_solver.sat.cpsat_backend import CpSatBackend
 
         return CpSatBackend()
+    if name == "cadical":
+        from hive_solver.sat.cadical_backend import CadicalBackend
+
+        return CadicalBackend()
     raise ValueError(f"no constraint solver is called {name!r}; choose from {', '.join(BACKENDS)}")
 
 
@@ -31,7 +36,7 @@ class Solver:
         """A `repeatable` one is slower to make, and its models do not depend on what was solved before."""
         self.circuit = circuit
         self.required: list[Clause] = []
-        self._encoder = Encoder(circuit)
+        self._encoder = Encoder(circuit, has_linears=backend == "cpsat" and "linear" in CPSAT_USES)
         self._name, self._repeatable = backend, repeatable
         self._backend: Backend | None = None
         self._contradicted = False
@@ -59,6 +64,9 @@ class Solver:
         while clauses := self._encoder.take(budget):
             self._backend.add(self._encoder.variables, clauses)
         self._backend.add(self._encoder.variables, [])
+        if self._encoder.linears and isinstance(self._backend, Optimiser):
+            self._backend.add_linears(self._encoder.linears)
+            self._encoder.linears.clear()
         return self._backend.solve(assumed, budget, conflicts)
 
     def attempt(self, budget: Budget, conflicts: int, *assumptions: Lit) -> bool | None:
@@ -68,6 +76,22 @@ class Solver:
         except LimitError:
             budget.check()
             return None
+
+    def improve(self, steps: Sequence[Lit], budget: Budget, conflicts: int) -> Iterator[None]:
+        """After a model, yield at each better one: it reaches more of the watched steps, which rise."""
+        reached, stride = sum(map(self.holds, steps)), 1
+        if "objective" in CPSAT_USES and isinstance(self._backend, Optimiser) and reached < len(steps):
+            with contextlib.suppress(LimitError):
+                self._backend.maximise([self._encoder.numbers[step] for step in steps], budget, conflicts)
+                if sum(map(self.holds, steps)) > reached:
+                    yield
+            return
+        while stride and reached < len(steps):
+            if self.attempt(budget, conflicts, steps[min(reached + stride, len(steps)) - 1]):
+                yield
+                reached, stride = max(reached + 1, sum(map(self.holds, steps))), stride * 2
+            else:
+                stride = 1 if stride > 1 else 0
 
     def holds(self, lit: Lit) -> bool:
         """The last model. An input that nothing depends on is false."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import base64
 import tempfile
 import zlib
-from typing import Any
 
 import pysolvers
 from pysat.solvers import Cadical195
@@ -13,24 +12,10 @@ from pysat.solvers import Cadical195
 from hive_model.proof.trusted.circuit import YES, Circuit
 from hive_model.proof.trusted.flaws import LIMITS, Meter
 from hive_solver.runtime.budget import Budget, LimitError
+from hive_solver.sat.cadical_backend import solve_in_spells
 
-_CONFLICTS_AT_A_TIME = 5_000
-"""The solver cannot be interrupted, so the deadline is looked at between calls."""
 _MOST_CONFLICTS = 1_000_000
 """A refutation with more would not fit in a proof."""
-
-
-def _solve(solver: Any, assumptions: list[int], budget: Budget) -> bool:
-    for _ in range(_MOST_CONFLICTS // _CONFLICTS_AT_A_TIME):
-        budget.check()
-        solver.conf_budget(_CONFLICTS_AT_A_TIME)
-        try:
-            answer = solver.solve_limited(assumptions)
-        except pysolvers.error:  # python-sat's form of Ctrl-C
-            raise KeyboardInterrupt from None
-        if answer is not None:
-            return bool(answer)
-    raise LimitError(f"a formula takes more than the limit of {_MOST_CONFLICTS:,} conflicts")
 
 
 class Incremental:
@@ -53,7 +38,7 @@ class Incremental:
             *([fact] for fact in facts),
         ]:
             self._solver.add_clause(clause)
-        found = _solve(self._solver, [goal], budget)
+        found = solve_in_spells(self._solver, [goal], budget, _MOST_CONFLICTS)
         self._model = self._solver.get_model() if found else []
         return found
 
@@ -73,7 +58,7 @@ def refutation(clauses: list[list[int]], budget: Budget) -> str:
         # With the units last nothing is derived early, so the solver numbers the clauses as the checker does.
         for clause in clauses:
             solver.add_clause(clause)
-        if _solve(solver, [], budget):
+        if solve_in_spells(solver, [], budget, _MOST_CONFLICTS):
             raise LimitError("a turn is too wide to list, and the formula for it is too coarse")
         pysolvers.flushpr(handle)
         if trace.seek(0, 2) > 4 * LIMITS["bytes of LRAT"]:

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import contextlib
-import random
 from functools import cached_property
 from typing import Any
 
-from hive_model.core import limits
 from hive_model.core.question import Question
 from hive_model.core.rules import MOVER, Turn
 from hive_model.files.puzzle import Puzzle
@@ -21,7 +19,6 @@ from hive_solver.analysis.session import Session
 from hive_solver.runtime.budget import Budget, LimitError
 
 _KILLERS = 4
-_PLAYOUTS = 3
 _SECONDS_FOR_A_COUNTERATTACK = 1.0
 
 
@@ -96,22 +93,6 @@ class Job:
 
     def contradiction(self, what: str) -> ContradictionError:
         return ContradictionError(f"the {self.session.engine.name} engine {what}")
-
-    def measure(self, question: Question) -> tuple[float, int]:
-        """By playouts: about how many positions this turn holds, and how many moves go before its last."""
-        interpreter, rng, width, length = question.interpreter, random.Random(0), 0.0, 0
-        for _ in range(_PLAYOUTS):
-            state, positions, made = question.state, 1.0, 0
-            while made < limits.MOVES_IN_A_TURN:
-                moves = interpreter.legal_moves(state)
-                steps = (interpreter.step(state, move) for move in rng.sample(moves, len(moves)))
-                step = next((step for step in steps if not step.ended_turn), None)
-                if step is None:
-                    break
-                state, made = step.state, made + 1
-                positions *= max(1.0, len(moves) / made)  # most orders of the same moves meet
-            width, length = max(width, positions), max(length, made)
-        return width, length
 
     def choose(self, question: Question, budget: Budget) -> tuple[Turn, Question]:
         """The side's moves here, and the question that they answer: with `hurry`, a shorter one."""

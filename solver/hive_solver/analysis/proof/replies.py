@@ -18,6 +18,7 @@ from hive_model.proof.trusted.wide import REPLIES, Escape, Slot, Turn, formula
 from hive_solver.analysis.proof.cadical import Incremental, refutation
 from hive_solver.analysis.proof.job import Job
 from hive_solver.engines.refinement.replies import restated
+from hive_solver.positions.width import measure_turn
 from hive_solver.runtime.budget import Budget, LimitError
 
 Node = dict[str, Any]
@@ -65,7 +66,9 @@ class _Growth(Escape):
         if job.plays(question):
             return self._mend_replies(tree, own, question)
         if not own:
-            tree.append({"by": mover, "most": job.measure(question)[1], "then": []})
+            tree.append(
+                {"by": mover, "most": measure_turn(question.interpreter, question.state)[1], "then": []}
+            )
             return True
         [node] = own
         if id(node) not in self._turns:

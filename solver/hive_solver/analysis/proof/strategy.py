@@ -12,6 +12,7 @@ from hive_model.core.question import Question
 from hive_model.core.rules import UNDERWAY, Move
 from hive_model.proof.trusted.replay import ANY_OTHER
 from hive_solver.analysis.proof.job import Job
+from hive_solver.positions.width import measure_turn
 from hive_solver.runtime.budget import Budget, LimitError
 
 Reference = int | None
@@ -106,7 +107,9 @@ class Strategy:
         if not self._rules.has_long_turns or (question.state[UNDERWAY] and question != self._job.root):
             return False
         last = question.attacking and question.turns == 1
-        return self._job.measure(question)[0] > self._listing.widest * (_WIDER_WITHOUT_REPLIES if last else 1)
+        return measure_turn(question.interpreter, question.state)[0] > self._listing.widest * (
+            _WIDER_WITHOUT_REPLIES if last else 1
+        )
 
     def _play(self, question: Question, move: Move) -> Question:
         self.moves += 1

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
@@ -15,6 +14,7 @@ from hive_model.core.rules import Move, State, Turn
 from hive_model.files.game import Game
 from hive_solver.engines.guide.store import weights_entry
 from hive_solver.engines.protocol import Engine, Proposer
+from hive_solver.positions.width import measure_turn
 from hive_solver.runtime import cache
 from hive_solver.runtime.budget import Budget, LimitError
 
@@ -30,7 +30,7 @@ _ENOUGH_ROUNDS, _ENOUGH_ROUNDS_IN_A_RACE = 3000, 800
 _PATIENT_TURNS = 40
 _WINS_KEPT = 64
 _MOST_THREADS = 16
-_MOST_LISTED_TURNS = 5_000_000
+_MOST_LISTED_TURNS, _MOST_LISTED_TURNS_WITH_MORE_TO_COME = 5_000_000, 100_000
 """Against a defender with more turns than this, a constraint engine examines the defences."""
 
 
@@ -98,9 +98,10 @@ class GuidedEngine:
 
         return GuidedProver(self.prepare(Budget()), self._jobs, self._megabytes)
 
-    def learn(self, budget: Budget) -> None:
+    def learn(self, budget: Budget, until: int | None = None) -> None:
+        """By default, until the guide is practised."""
         self.prepare(budget)
-        self._learner.learn(budget, self._enough_rounds)
+        self._learner.learn(budget, until or self._enough_rounds)
 
     def advise(self, state: State, budget: Budget) -> Advice:
         self.prepare(budget)
@@ -149,14 +150,14 @@ class GuidedEngine:
         return None
 
     def has_wide_defence(self, question: Question) -> bool:
-        """By the first defence on the guide's line: its length, and the moves that it is chosen from."""
+        """Judged by the first defence on the guide's line."""
         for _ in self._game.players if self._game.rules.has_long_turns else ():
-            if question.is_settled or not (turns := self._adviser.turns(question, 1, 1)):
+            if question.is_settled:
                 break
             if not question.attacking:
-                moves = len(question.interpreter.legal_moves(question.state))
-                return math.comb(moves, min(len(turns[0]) - 1, moves // 2)) > _MOST_LISTED_TURNS
-            question = question.after(*turns[0])
+                most = _MOST_LISTED_TURNS if question.turns == 1 else _MOST_LISTED_TURNS_WITH_MORE_TO_COME
+                return measure_turn(question.interpreter, question.state)[0] > most
+            question = question.after(*next(iter(self._adviser.turns(question, 1, 1)), ()))
         return False
 
     def legal_moves(self, state: State) -> list[Move]:

@@ -56,7 +56,7 @@ class LinearModel:
     def changes(self, count: int, random: np.random.Generator) -> NDArray[np.int32]:
         """Random changes to an attacker's rows: alike in near rows, smaller for features that vary more."""
         squares = np.einsum("rii->i", self._moments[1::2, 1, :-2, :-1])
-        spreads = np.sqrt(squares / (self._moments[1::2, 0, -2, -1].sum() + 1))
+        spreads = np.sqrt(np.abs(squares / (self._moments[1::2, 0, -2, -1].sum() + 1)))
         noise = _SMOOTHING @ random.standard_normal((count, HORIZON, self._features))
         return np.asarray(_SCALE * _CHANGE / (spreads + 0.5) * noise, np.int32)
 

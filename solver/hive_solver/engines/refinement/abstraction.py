@@ -83,15 +83,9 @@ class Abstraction:
         score = self._lowering.number(build.scale(1 if self._attacking else -1, nearness), self.turn.state)
         steps = () if score.terms else score.steps
         solver.watch(steps)
-        turn, stride = self.propose(), 1
-        reached = sum(map(solver.holds, steps)) if turn is not None else len(steps)
-        while stride and reached < len(steps):
-            better = steps[min(reached + stride, len(steps)) - 1]
-            if solver.attempt(self._budget, IMPROVING_CONFLICTS, better):
-                turn = self.turn.read(solver.holds)
-                reached, stride = max(reached + 1, sum(map(solver.holds, steps))), stride * 2
-            else:
-                stride = 1 if stride > 1 else 0
+        turn = self.propose()
+        for _ in () if turn is None else solver.improve(steps, self._budget, IMPROVING_CONFLICTS):
+            turn = self.turn.read(solver.holds)
         return turn
 
     def learn(self, lines: Lines) -> bool:

@@ -42,6 +42,8 @@ class Refinement:
         self._shortcut = Shortcut(helper, len(interpreter.rules.players)) if helper else None
         self._answers: dict[Question, Answer] = {}
         self._line: set[Question] = set()
+        self._interrupted: dict[Question, list[Lines]] = {}
+        """The refutations found so far, where a limit ran out."""
         self._killers: dict[tuple[int, int], list[Turn]] = {}
 
     def settle(self, question: Question, budget: Budget) -> Answer:
@@ -58,7 +60,9 @@ class Refinement:
                 raise LimitError(f"a line of play runs past the limit of {MOST_TURNS_IN_A_LINE} turns")
             self._line.add(question)
             try:
-                answer = self._shortcut.answer(question, budget) if self._shortcut else None
+                # A proposer finds a defender's escapes sooner than the helper does.
+                shortcut = None if self._proposer and not question.attacking else self._shortcut
+                answer = shortcut.answer(question, budget) if shortcut else None
                 answer = answer or self._refine(question, budget)
             finally:
                 self._line.remove(question)
@@ -107,14 +111,16 @@ class Refinement:
     def _refine(self, question: Question, budget: Budget) -> Answer:
         state, mover, attacking = question.state, question.state[MOVER], question.attacking
         killers = self._killers.setdefault((mover, question.turns), [])
-        refutations: list[Lines] = []
+        refutations = self._interrupted.setdefault(question, [])
         for played in self._candidates(question, budget, refutations):
             answer = self._after(question, played, budget)
             if answer.attacker_wins == attacking:
                 killers[:] = [played.meant, *(turn for turn in killers if turn != played.meant)][:KILLERS]
+                del self._interrupted[question]
                 edge = Edge(mover, restated(self._interpreter, state, played.meant))
                 return Answer(attacking, {edge: answer.lines}, played.turn)
             refutations.append(pruned(answer.lines, MOST_CHOICES_LEARNED))
+        del self._interrupted[question]
         nothing: Lines = {}
         return Answer(not attacking, {Edge(mover): reduce(merged, refutations, nothing)})
 

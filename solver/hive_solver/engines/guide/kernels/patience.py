@@ -5,7 +5,7 @@ of all with what can be taken. So a patient turn improves the position and leave
 """
 
 from hive_solver.engines.guide.kernels.machine import exposed_sites, last_site, own_things
-from hive_solver.engines.guide.kernels.protocol import CLOSERS, HORIZON, LENGTH, LONGEST_TURN, PLAYED
+from hive_solver.engines.guide.kernels.protocol import CLOSERS, LENGTH, LONGEST_TURN, PLAYED
 from hive_solver.engines.guide.kernels.records import (
     begin_record,
     copy_state,
@@ -28,6 +28,8 @@ from hive_solver.engines.native.kernels.machine import (
 )
 from hive_solver.engines.native.kernels.protocol import ATTACKER, ENDED, WORK_LEFT
 
+TURNS_AHEAD = 5
+"""The row of the margin that values a position. Later rows take longer to learn."""
 THING_COST = 30000
 EXPOSURE_COST = 10000
 LEAST_GAIN = 300
@@ -83,7 +85,7 @@ def _score(job: int, state: int, passing_cost: int, arena: int) -> int:
     while exposed:
         exposed &= exposed - 1
         costs += EXPOSURE_COST
-    return expected_margin(job, passed, attacker, HORIZON, 0) - costs
+    return expected_margin(job, passed, attacker, TURNS_AHEAD, 0) - costs
 
 
 @outline

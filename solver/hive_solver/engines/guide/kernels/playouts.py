@@ -12,11 +12,9 @@ from hive_solver.engines.guide.kernels.protocol import (
 )
 from hive_solver.engines.guide.kernels.records import begin_list, copy_state, record_at, state_in
 from hive_solver.engines.native.kernels.machine import (
-    PLAYERS,
     STATE_WORDS,
     WORD,
     generate,
-    has_won,
     inline,
     mix,
     play,
@@ -49,14 +47,6 @@ def random_playout(job: int, start: int, most_moves: int, moves: int) -> int:
             return 0 if played & OVERFLOWED else played
         copy_state(after, state)
     return 0
-
-
-def random_playouts(job: int, start: int, games: int, most_moves: int, wins: int, moves: int) -> None:
-    """Adds each player's wins to a word of `wins`."""
-    for _ in range(games):
-        played = random_playout(job, start, most_moves, moves)
-        for player in range(PLAYERS):
-            WORD[wins, player] += has_won(played, player)
 
 
 @inline
