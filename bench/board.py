@@ -15,7 +15,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from hive_model import load_puzzle, load_puzzles
-from hive_model.files.movetext import turns_of
 from hive_solver import review_game, solve_puzzle
 from hive_solver.analysis.analyse import analyse
 
@@ -23,19 +22,23 @@ ROOT = Path(__file__).parent.parent
 CORES = os.cpu_count() or 1
 LONG_GAME = ROOT / "bench" / "games" / "bees-and-wasps-30-turns.txt"
 GAMES = ROOT / "tests" / "cases" / "queen-bee-games.jsonl"
-SECONDS_BETWEEN_MOVES = 1.0
+SECONDS_BETWEEN_MOVES = 0.5
 
-# Plays a move as Enter in the text field does, and times what the page shows after it.
-TIMED_MOVE = """async (move) => {
-  const began = performance.now();
+# Clicks a move's sites and its button, and times what the page shows after the last click.
+TIMED_MOVE = """async ([move, sites]) => {
+  const part = (id) => document.getElementById(id);
+  const count = part("moves").children.length;
+  let began;
+  const click = (element) => {
+    began = performance.now();
+    element.dispatchEvent(new MouseEvent("click"));
+  };
   const when = async (holds) => {
     do await new Promise(requestAnimationFrame); while (!holds() && performance.now() - began < 5000);
     return (performance.now() - began) / 1000;
   };
-  const part = (id) => document.getElementById(id);
-  const count = part("moves").children.length;
-  part("typed").value = move;
-  part("typing").requestSubmit();
+  for (const site of sites) click(document.querySelector(`[data-site="${site}"]`));
+  [...part("choices").querySelectorAll("button")].filter((one) => one.textContent === move).forEach(click);
   const shown = await when(() => part("moves").children.length > count);
   return [shown, await when(() => part("best").textContent), await when(() => part("chances").textContent)];
 }"""
@@ -94,17 +97,18 @@ def _play_through(page, game):
             page.goto(json.loads(server.stdout.readline())["url"])
             page.locator(".chance").first.wait_for(timeout=120_000)
             times, memory = [], []
-            for _, turn, end in turns_of(game.setup, game.moves):
-                if not end.is_finished:
-                    time.sleep(SECONDS_BETWEEN_MOVES)
-                    times.append(page.evaluate(TIMED_MOVE, ", ".join(turn)))
-                    memory.append(psutil.Process(server.pid).memory_info().rss >> 20)
+            names = game.game.rules.board.names
+            for move in game.moves[:-1]:
+                sites = [names[site] for site in game.game.notation.readings(move)[0].sites]
+                time.sleep(SECONDS_BETWEEN_MOVES)
+                times.append(page.evaluate(TIMED_MOVE, [move, sites]))
+                memory.append(psutil.Process(server.pid).memory_info().rss >> 20)
             page.click("#first")
             time.sleep(SECONDS_BETWEEN_MOVES)
         finally:
             began = time.monotonic()
             server.send_signal(signal.SIGINT)
-    print(f"{game.game.name}, {len(times)} turns, each played while the last search runs")
+    print(f"{game.game.name}, {len(times)} moves, each played while the last search runs")
     for name, column in zip(
         ("move shown (target 0.1)", "best turn (target 0.5)", "chances"),
         zip(*times, strict=True),

@@ -26,7 +26,10 @@ def command(
         int, typer.Option(metavar="P", min=0, max=65535, help="0 takes any free port.")
     ] = DEFAULT_PORT,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not start a browser.")] = False,
-    jobs: arguments.Jobs = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option("--jobs", "-j", metavar="N", min=1, max=1024, help="Cores to use.  [default: all but one]"),
+    ] = None,
     game: arguments.OtherGame = None,
     options: arguments.GameOptions = None,
     as_json: arguments.Json = False,
@@ -34,7 +37,8 @@ def command(
     opened = opened_file(file, arguments.override(game, options))
     if opened["note"]:
         complain(opened["note"], label="warning")
-    with contextlib.suppress(KeyboardInterrupt), serving(opened, port, arguments.cores(jobs)) as url:
+    cores = jobs or max(1, arguments.cores(None) - 1)  # one is left to the browser
+    with contextlib.suppress(KeyboardInterrupt), serving(opened, port, cores) as url:
         if as_json:
             emit({"url": url})
         else:
