@@ -46,6 +46,7 @@ def serving(opened: dict[str, Any], port: int, cores: int) -> Iterator[str]:
     except OSError as error:
         cause = f"port {port} cannot be used ({error.strerror.split(' (')[0] if error.strerror else error})"
         raise InputError(cause, None, "choose another with --port, or --port 0 for any") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an ACK
     port = listener.getsockname()[1]
     # Reviews have a lane of their own, so that looking at a position does not start one again.
     lanes = Lane(cores, keeps_session=True), Lane(cores, keeps_session=False)
