@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from command_line import ROOT
+from serving import Server
 
 from hive_solver.cli import commands
 
@@ -25,6 +26,7 @@ USES = {
     "legal": ["start.yaml", "a4-b3", "--engine", "z3"],
     "perft": [Q01, "2"],
     "outcome": [Q01],
+    "review": ["game.txt", "--timeout", "0.2"],
     "show": [Q01, "--svg", "q01.svg"],
     "games": [],
     "export": [Q01, "--question", "moves"],
@@ -106,8 +108,16 @@ def test_every_command_runs_from_an_empty_folder(way, sources, tmp_path, tmp_pat
     completed = program(_HIVE_SOLVE_COMPLETE="complete_bash", COMP_WORDS="hive-solve outc", COMP_CWORD="1")
     assert completed.split() == ["outcome"]
 
-    assert {*USES, "engine"} == set(commands.SUMMARIES)
+    assert {*USES, "engine", "serve"} == set(commands.SUMMARIES)
     (folder / "start.yaml").write_text("game: queen-bee\n")
+    (folder / "game.txt").write_text("game: queen-bee\n1. b6-c4\n")
+    assert json.loads(program(Q01, "--json"))["win_in"] == 3  # the shipped one
+    command = ["hive-solve", "serve", "--port", "0", "--no-open", "--json"]
+    with subprocess.Popen(command, cwd=folder, env=bare, stdout=subprocess.PIPE) as process:
+        try:
+            assert Server(process).ask("game", {"game": "hex"})[1]["title"] == "Hex"
+        finally:
+            process.terminate()
     for name, arguments in USES.items():
         records = list(map(json.loads, program(name, "--json", *arguments).splitlines()))
         assert records, name

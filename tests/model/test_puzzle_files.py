@@ -119,6 +119,12 @@ def test_a_file_of_another_shape_is_told_what_is_wrong(text, message, tmp_path):
         loaded(tmp_path, text)
 
 
+def test_half_of_a_surrogate_pair_becomes_the_replacement_character(tmp_path):
+    text = json.dumps({"game": "hex", "title": "\U0001f41d and \ud83d", "meta": {"\udc00": 1}})
+    puzzle = loaded(tmp_path, text)
+    assert (puzzle.title, puzzle.meta) == ("\U0001f41d and \ufffd", {"\ufffd": 1})
+
+
 def test_a_blank_flag_is_its_default_after_any_characters(tmp_path):
     text = CLEAN.replace("Café", "\U0001f41d\u4e2d" * 40).replace(WEST, " {queen: b6, out: , moved: }")
     assert loaded(tmp_path, text).setup.to_dict()["west"]["moved"] is True

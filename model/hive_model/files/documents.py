@@ -130,6 +130,8 @@ def _parse_json(text: str, start: Location) -> Node | None:
 
     try:
         data = json.loads(text, object_pairs_hook=once_each)
+        if "\\ud" in text.lower():  # half of a pair, as a cut emoji leaves, cannot be written out again
+            data = json.loads(re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(data, ensure_ascii=False)))
     except InputError:
         raise
     except (ValueError, RecursionError):

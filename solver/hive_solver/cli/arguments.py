@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from hive_model.core.errors import InputError
+from hive_solver.cli.output import complain
 
 if TYPE_CHECKING:
     from hive_model.files.puzzle import Override, Puzzle
@@ -96,9 +97,24 @@ def puzzles_in(files: Iterable[Path], rules: Override | None = None) -> Iterator
 
     for file in files:
         try:
-            yield from read_puzzles(file, rules)
+            yield from read_puzzles(located(file), rules)
         except InputError as error:
             yield error
+
+
+def located(file: Path) -> Path:
+    """The file; or, where `puzzles/NAME` or NAME is not there, the shipped one of that name."""
+    name = str(file).partition("#")[0]
+    if os.path.lexists(file) or os.path.lexists(name) or file.is_absolute() or ".." in file.parts:
+        return file
+    import hive_puzzles
+
+    folder, inside = Path(hive_puzzles.__file__).parent, Path(*file.parts[file.parts[:1] == ("puzzles",) :])
+    shipped = folder / str(inside).partition("#")[0]
+    if not name.endswith((".yaml", ".jsonl")) or not os.path.isfile(shipped):  # noqa: PTH113 (never raises)
+        return file
+    complain(f"{name} is not here, so the shipped file of that name is used", label="note")
+    return folder / inside
 
 
 def only_puzzle(files: Iterable[Path], purpose: str, rules: Override | None = None) -> Puzzle:

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from hive_model.core.rules import Move
 from hive_solver.runtime.budget import Budget, LimitError
 from hive_solver.verify.findings import Finding, Status
 from hive_solver.verify.formulas import Situation
-from hive_solver.verify.verifier import Answer, Verifier
+
+if TYPE_CHECKING:  # so that a claim can be read without loading a solver
+    from hive_solver.verify.verifier import Answer, Verifier
 
 
 @dataclass(frozen=True)

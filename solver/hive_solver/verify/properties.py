@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 
 from hive_model.core import build
@@ -35,11 +35,11 @@ def intentions(game: Game) -> dict[str, Node]:
     }
 
 
-def stated_claims(game: Game) -> list[tuple[Game, Claim]]:
+def stated_claims(game: Game, only: Container[str] | None = None) -> list[tuple[Game, Claim]]:
     """Each with the game that it is about, since a property may set options of its own."""
     found, intended = [], intentions(game)
     for name, node in game.spec.section("properties").entries().items():
-        if name in intended:
+        if name in intended or (only is not None and name not in only):
             continue
         fields = node.fields(FIELDS)
         if sum(form in fields for form in FORMS) != 1:

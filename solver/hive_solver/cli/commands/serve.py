@@ -5,6 +5,7 @@ import os
 import threading
 import time
 import webbrowser
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -28,13 +29,15 @@ def command(
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not start a browser.")] = False,
     jobs: Annotated[
         int | None,
-        typer.Option("--jobs", "-j", metavar="N", min=1, max=1024, help="Cores to use.  [default: all but one]"),
+        typer.Option(
+            "--jobs", "-j", metavar="N", min=1, max=1024, help="Cores to use.  [default: all but one]"
+        ),
     ] = None,
     game: arguments.OtherGame = None,
     options: arguments.GameOptions = None,
     as_json: arguments.Json = False,
 ) -> None:
-    opened = opened_file(file, arguments.override(game, options))
+    opened = opened_file(file and str(arguments.located(Path(file))), arguments.override(game, options))
     if opened["note"]:
         complain(opened["note"], label="warning")
     cores = jobs or max(1, arguments.cores(None) - 1)  # one is left to the browser

@@ -13,6 +13,7 @@ from hive_solver.cli.output import emit, say
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.status import Status
 from hive_solver.render import scene, svg, text
+from hive_solver.verify.arising import broken_invariants
 
 
 def command(
@@ -43,6 +44,7 @@ def command(
             )
         if as_json:
             facts = {**position.standing, "position": position.to_dict()}
+            facts["cannot_arise"] = [claim.name for claim in broken_invariants(position)]
             emit({"id": puzzle.id, **facts, "board": text.draw(position), "one_line": one_line(puzzle)})
             continue
         if line:
@@ -54,4 +56,10 @@ def command(
         say()
         show_board(position)
         say(scene.caption(position))
+        for claim in broken_invariants(position):
+            about = f" ({claim.about})" if claim.about else ""
+            say(
+                ("Note: ", "yellow"),
+                f"this cannot arise in play: it breaks the proved property {claim.name}{about}.",
+            )
     status.exit()
