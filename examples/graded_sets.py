@@ -19,7 +19,7 @@ def queen_bee() -> list[tuple[Recipe, int]]:
     counts = {2: 10, 3: 22, 4: 16, 5: 12}
     return [
         (
-            Recipe(game, win_in, seed=1, source=source, margin=1, no_duals=win_in == 2, no_early_duals=True),
+            Recipe(game, win_in, seed=2, source=source, margin=1, no_duals=win_in == 2, no_early_duals=True),
             count,
         )
         for win_in, count in counts.items()
@@ -28,15 +28,12 @@ def queen_bee() -> list[tuple[Recipe, int]]:
 
 
 def bees_and_wasps() -> list[tuple[Recipe, int]]:
-    full = load_game("bees-and-wasps")
-    small = load_game("bees-and-wasps", {"side": 3, "bee_goal": 8, "wasp_goal": 6})
+    played = Recipe(load_game("bees-and-wasps"), 2, seed=1, source="played", material=("workers=3..",))
+    bees, wasps = replace(played, player="bee"), replace(played, player="wasp", unique="essential")
     return [
-        (Recipe(full, 2, seed=1, player="bee"), 12),
-        (Recipe(full, 2, seed=1, player="wasp", where="stolen <= 17"), 8),
-        (Recipe(small, 2, seed=1, player="bee", material=("workers=2..",)), 10),
-        (Recipe(small, 2, seed=1, player="wasp", material=("wasps=2..",)), 4),
-        (Recipe(small, 3, seed=1, player="bee"), 8),
-        (Recipe(small, 3, seed=1, player="wasp"), 2),
+        (replace(bees, keep_dull=True, where="wasps and propolis"), 10),
+        (replace(wasps, keep_dull=True, where="propolis"), 8),
+        (replace(wasps, material=("workers=2..",), seed=2), 6),
     ]
 
 

@@ -10,6 +10,8 @@ from hive_solver import solve_puzzle
 from hive_solver.compose.essentials import unique_keys
 from hive_solver.compose.killers import KillerEngine
 from hive_solver.compose.points import Played, points_within
+from hive_solver.compose.recipe import Recipe
+from hive_solver.compose.sources import is_guided
 from hive_solver.engines.portfolio import native_engine
 from hive_solver.runtime.budget import Budget
 
@@ -78,3 +80,17 @@ def test_full_size_puzzles_come_from_games(player, unique, tmp_path):
     assert (puzzle.setup, solution.win_in, solution.misses(puzzle)) == (GAME.start, 2, [])
     assert all(set(puzzle.expect["keys"][0]) <= set(key) for key in solution.keys)
     assert len(solution.keys) == 1 or puzzle.meta["key"]["unique"] == unique == "essential"
+
+
+@pytest.mark.parametrize(
+    ("options", "wishes", "guided"),
+    [
+        ({}, {}, False),
+        ({}, {"source": "played"}, True),
+        ({}, {"material": ("workers=2..",)}, True),
+        ({}, {"material": ("wasps=1",)}, False),
+        ({"side": 2, "bee_goal": 4, "wasp_goal": 3}, {"source": "played"}, False),
+    ],
+)
+def test_the_guide_plays_only_where_it_is_needed(options, wishes, guided):
+    assert is_guided(Recipe(load_game("bees-and-wasps", options), 2, player="bee", **wishes)) == guided

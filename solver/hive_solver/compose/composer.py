@@ -11,12 +11,12 @@ from hive_model.core.loading import is_writable
 from hive_model.core.rules import MOVER, UNDERWAY, State, Turn
 from hive_model.files.game import Position
 from hive_model.files.puzzle import Puzzle
-from hive_solver.analysis.study import skipped
 from hive_solver.compose.conditions import nearest_position
-from hive_solver.compose.judge import NO_WIN, WIDEST_TURN, Judge, Sound
+from hive_solver.compose.judge import NO_WIN, Judge, Sound
 from hive_solver.compose.local_search import LocalSearch
-from hive_solver.compose.played import play_game, turn_width
+from hive_solver.compose.played import play_game
 from hive_solver.compose.recipe import Recipe
+from hive_solver.compose.sources import is_guided
 from hive_solver.compose.stipulations import judge_of
 from hive_solver.compose.wide_judge import WideJudge
 from hive_solver.engines.native.cooperation import HelpEngine
@@ -46,16 +46,6 @@ class Result:
     ran_out: bool = False
     impossible: bool = False
     """No position meets the conditions."""
-
-
-def is_guided(recipe: Recipe) -> bool:
-    """The guide plays the games if an ordinary turn, the first player's second, is too wide to search."""
-    game, state = recipe.game, recipe.game.rules.start
-    if recipe.source == "composed" or recipe.stipulation != "win" or not game.rules.has_long_turns:
-        return False
-    for _ in game.players:
-        state = skipped(game, state)
-    return turn_width(game, native_engine(game), state) > WIDEST_TURN
 
 
 def judge_for(recipe: Recipe, seconds: float | None) -> Judge:

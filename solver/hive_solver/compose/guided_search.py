@@ -20,6 +20,7 @@ GAMES, NODES, SCORES = 1_000, 10_000_000, 1_000
 REPEATS = 10
 """More games between the same players, once one of theirs could be used."""
 TURNS_VARIED = 4
+CHANGES_FOR_THE_CONDITIONS = 8
 SIDEWAYS = 0.1
 """The share of changes that are scored though they remove no cook."""
 IDLE_STEPS = 200
@@ -63,21 +64,34 @@ class GuidedSearch:
 
     def _look(self, record: list[Played]) -> Found | None:
         """In the record's last turn, which is the one from which the winner took the turns that are asked."""
-        if record[-1].state[MOVER] not in self._judge.conditions:
+        judge, base = self._judge, record[-TURNS_VARIED:][0]
+        if record[-1].state[MOVER] not in judge.conditions:
             return None
-        point = self._random.choice([*points_within(self._game.interpreter, record[-1], 1)] or [None])
-        if not point or not self._judge.meets_conditions(point.state) or self._judge.too_wide(point.state):
-            return None
-        if self._random.random() > self._judge.cheapness(point.state):
-            return None
-        self.scored += 1
-        self._judge.begin(point.state)
-        base = record[-TURNS_VARIED:][0]
-        return self._varied(base, point.moves[len(base.earlier) :], point.state)
+        luck = self._random.random()
+        for point in points_within(self._game.interpreter, record[-1], 1):
+            if judge.too_wide(point.state) or luck > judge.cheapness(point.state):
+                break
+            if not (found := self._conditioned(base.state, point.moves[len(base.earlier) :], point.state)):
+                break
+            self.scored += 1
+            judge.begin(found[1])
+            if judge.needs_a_move(found[1]):
+                return self._varied(base, point.moves[len(base.earlier) :], *found)
+        return None
 
-    def _varied(self, base: Played, played: Turn, state: State) -> Found | None:
+    def _conditioned(self, start: State, played: Turn, state: State) -> tuple[Turn, State] | None:
+        """The moves as they are or with one of them changed, if that meets the conditions."""
+        moves, reached = played, state
+        for _ in range(CHANGES_FOR_THE_CONDITIONS if played else 1):
+            if self._judge.meets_conditions(reached) and reached[MOVER] == state[MOVER]:
+                return moves, reached
+            moves = played and self._changed(start, played, [])
+            reached = self._replayed(start, moves) or state
+        return None
+
+    def _varied(self, base: Played, played: Turn, moves: Turn, state: State) -> Found | None:
         """Local search over the last moves, which keeps the position reachable."""
-        judge, moves, idle = self._judge, played, 0
+        judge, idle = self._judge, 0
         while judge.score(state) != ACCEPTED:
             idle += 1
             if idle > IDLE_STEPS or judge.score(state) <= COOKED or not moves or self._is_spent():

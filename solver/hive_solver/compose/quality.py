@@ -13,7 +13,7 @@ from hive_solver.analysis.study import Study
 from hive_solver.compose.themes import AttackStep, themes_of
 from hive_solver.positions.nearness import goal_distance
 
-GRADES = {"easy": 0.0, "medium": 7.5, "hard": 10.0, "fiendish": 13.0}
+GRADES = {"easy": 0.0, "medium": 8.0, "hard": 11.0, "fiendish": 14.5}
 """The least score of each grade."""
 MOST_RIVALS = 120
 """First turns that are weighed against the key."""
@@ -30,6 +30,8 @@ class Difficulty(NamedTuple):
     """The attacker's turns that take nothing, threaten no win next turn and get no nearer to the goal."""
     variations: int
     """The size of the proof: the different answers that the defences along the main line call for."""
+    hidden: float
+    """Over the attacker's turns before the last, the sum of log2(1 + the turns that look as good)."""
 
 
 @dataclass
@@ -83,9 +85,10 @@ class Appraisal:
             for (before, _, after), attack_step in steps
         )
         variations = sum(self._answers_needed(after) for (_, _, after), _ in steps)
-        score = self.start.turns + math.log2(1 + tries) + 1.5 * quiet + math.log2(1 + variations)
+        hidden = sum(math.log2(1 + self.look_alikes(before, turn)) for before, turn, _ in self.attack[:-1])
+        score = round((self.start.turns + math.log2(1 + tries)) / 2 + hidden + math.log2(1 + variations), 1)
         grade = [name for name, least in GRADES.items() if score >= least][-1]
-        return Difficulty(grade, round(score, 1), tries, quiet, variations)
+        return Difficulty(grade, score, tries, quiet, variations, round(hidden, 1))
 
     def is_plain(self) -> bool:
         """Every turn before the last is the obvious one. A win in 1 is let off."""

@@ -15,15 +15,16 @@ from hive_solver.compose.killers import KillerEngine
 from hive_solver.compose.played import turn_width
 from hive_solver.compose.quality import FEW, Appraisal
 from hive_solver.compose.recipe import Recipe
-from hive_solver.engines.native.guesses import Guesser, named_moves
+from hive_solver.engines.native.guesses import WIDE_DEFENCE, Guesser, named_moves
 from hive_solver.positions.plausible import plausible_turn
 
 WIDEST_DEFENCE, WIDEST_LATER_TURN, WIDEST_PAIR = 500_000, 2e7, 3e10
 """Roughly, the ways to play all the defence's turns, the attacker's next, and the two together."""
 CHEAP_LATER_TURN = 500_000
 FEW_KEYS = 8
-GUESSES_COUNTED = 12
-LEAST_NODES, NODES_A_DEFENCE, NODES_A_LATER_TURN = 400_000, 100, 0.3
+GUESSES_COUNTED, GUESSES_AGAINST_A_NARROW_DEFENCE, NARROW_DEFENCE = 12, 40, 500
+LEAST_NODES, NODES_A_DEFENCE, NODES_A_LATER_TURN = 400_000, 60, 0.3
+NODES_AGAINST_A_WIDE_DEFENCE = 12_000_000
 
 
 class WideJudge(Judge):
@@ -57,6 +58,14 @@ class WideJudge(Judge):
         """Before a new game's position is scored: give the guesses a first defence to try."""
         self._guesser.note(plausible_turn(self.game.interpreter, skipped(self.game, state)))
 
+    def needs_a_move(self, state: State) -> bool:
+        """It seems that ending the turn at once would not do."""
+        study, start = self._study(state)
+        closers = [(move,) for move in study.moves(start) if self.game.rules.kinds[move.kind].ends_turn]
+        return not any(
+            self._guesser.keys(start, self._widths(state)[0], (c for c in closers if not c[0].sites))
+        )
+
     def is_promising(self, state: State, changed: State) -> bool:
         """The change seems to keep a key, and to remove a cook if there were any."""
         if len(keys := self.likely_keys(state)) > FEW_KEYS:
@@ -71,7 +80,8 @@ class WideJudge(Judge):
 
     def _nodes_for(self, state: State) -> int:
         defence, later = self._widths(state)
-        return self.node_limit + int(LEAST_NODES + NODES_A_DEFENCE * defence + NODES_A_LATER_TURN * later)
+        least = NODES_AGAINST_A_WIDE_DEFENCE if defence > WIDE_DEFENCE else LEAST_NODES
+        return self.node_limit + int(least + NODES_A_DEFENCE * defence + NODES_A_LATER_TURN * later)
 
     def _distinct_guesses(self, start: Question) -> Iterator[Turn]:
         """Yield the likely keys that do more than add to a shorter one."""
@@ -86,12 +96,14 @@ class WideJudge(Judge):
         study, start = self._study(state)
         if start.turns > 1 and study.wins(start.within(1)):
             return TOO_FAST
-        keys = self._keys[state] = list(islice(self._distinct_guesses(start), GUESSES_COUNTED))
+        is_narrow = self._widths(state)[0] <= NARROW_DEFENCE
+        most = GUESSES_AGAINST_A_NARROW_DEFENCE if is_narrow else GUESSES_COUNTED
+        keys = self._keys[state] = list(islice(self._distinct_guesses(start), most))
         if not keys:
             return NO_WIN
         if len(keys) > 1 or not named_moves(keys[0]):
             self.rejected["there is more than one key"] += 1
-            return COOKED + (0 if len(keys) == GUESSES_COUNTED else 1 / max(2, len(keys)))
+            return COOKED + (0 if len(keys) == most else 1 / max(2, len(keys)))
         if start.turns == 2 and not self.recipe.keep_dull:
             look_alikes = Appraisal(study, start).look_alikes(start, keys[0])
             if look_alikes < FEW:

@@ -56,7 +56,12 @@ def command(
                 if not record.moves:
                     raise InputError("this record has no moves", fix="list the game's moves under `moves`")
                 asked = Recipe(
-                    record.setup.game, 1, stipulation=stipulation, unique=unique, keep_dull=keep_dull
+                    record.setup.game,
+                    1,
+                    source="played",
+                    stipulation=stipulation,
+                    unique=unique,
+                    keep_dull=keep_dull,
                 )
                 for puzzle in mine(record, [replace(asked, win_in=n) for n in win_in or LENGTHS], timeout):
                     if (diagram := diagram_fingerprint(puzzle.game.rules, puzzle.position.state)) in seen:

@@ -15,7 +15,7 @@ from hive_solver.engines.native.extras import Extras
 from hive_solver.lemmas.proved import proved_lemmas
 from hive_solver.runtime.budget import Budget, LimitError
 
-WIDE_DEFENCE = 20_000
+WIDE_DEFENCE = 4_000
 NODES_FOR_A_WIDE_DEFENCE = 25_000
 NODES_FOR_A_LAST_TURN = 50
 """The search's ordering finds most winning turns at once."""
