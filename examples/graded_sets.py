@@ -31,9 +31,11 @@ def bees_and_wasps() -> list[tuple[Recipe, int]]:
     played = Recipe(load_game("bees-and-wasps"), 2, seed=1, source="played", material=("workers=3..",))
     bees, wasps = replace(played, player="bee"), replace(played, player="wasp", unique="essential")
     return [
-        (replace(bees, keep_dull=True, where="wasps and propolis"), 10),
+        (replace(bees, keep_dull=True, where="wasps and propolis"), 1),
         (replace(wasps, keep_dull=True, where="propolis"), 8),
         (replace(wasps, material=("workers=2..",), seed=2), 6),
+        (replace(bees, keep_dull=True, where="wasps", seed=2), 8),
+        (replace(wasps, material=("workers=2..", "propolis=2.."), seed=3), 8),
     ]
 
 

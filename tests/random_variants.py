@@ -104,7 +104,7 @@ def random_positions(rng, game, count):
     return found[:count]
 
 
-def wins_with_history(position, player, turns):
+def wins_with_history(position, player, turns, helped=False):
     """Plain minimax through the public `Position`, which counts every repetition."""
     rules = position.game.rules
     side = rules.sides[rules.players.index(player)]
@@ -116,6 +116,6 @@ def wins_with_history(position, player, turns):
         own = rules.players.index(here.to_move) in side
         after = [(here.play(m), rules.kinds[here.parse_move(m).kind].ends_turn) for m in here.legal_moves]
         results = (wins(there, there.history, turns - (own and ended)) for there, ended in after)
-        return bool(after) and (any if own else all)(results)
+        return bool(after) and (any if own or helped else all)(results)
 
     return wins(position, position.history, turns)

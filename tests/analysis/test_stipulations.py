@@ -3,7 +3,6 @@
 import json
 import random
 from dataclasses import replace
-from functools import cache
 
 import pytest
 from command_line import CASES, ROOT, cases, run, saved
@@ -31,21 +30,6 @@ def test_the_known_answers():
             assert load_puzzle(case).position.play(*record["line"]).winner == winner
 
 
-def wins_with_help(position, player, turns):
-    rules = position.game.rules
-    side = rules.sides[rules.players.index(player)]
-
-    @cache
-    def wins(here, _history, turns):
-        if here.is_finished or not turns or all(here.game.interpreter.is_out(here.state, p) for p in side):
-            return player in here.winners
-        own = rules.players.index(here.to_move) in side
-        after = [(here.play(m), rules.kinds[here.parse_move(m).kind].ends_turn) for m in here.legal_moves]
-        return any(wins(there, there.history, turns - (own and ended)) for there, ended in after)
-
-    return wins(position, position.history, turns)
-
-
 def proved(puzzle, path):
     _, solution, session = Settings("search", all_keys=True).solve(puzzle)
     if solution.verdict != "lost" or solution.loses_to:
@@ -66,7 +50,9 @@ def test_both_equal_plain_enumeration_and_are_proved(index, tmp_path):
         position = game.position(found.to_dict())
         for player in game.players:
             solution = proved(Puzzle("", position, player, win_in=2, stipulation="help"), tmp_path / "p.json")
-            assert solution.win_in == next((n for n in range(3) if wins_with_help(position, player, n)), None)
+            assert solution.win_in == next(
+                (n for n in range(3) if wins_with_history(position, player, n, helped=True)), None
+            )
             verdicts.add(solution.verdict)
         rivals = [player for player in game.players if player not in game.side(position.to_move)]
         turns = (game.rules.written(turn) for turn, _ in game.interpreter.turns(position.state))

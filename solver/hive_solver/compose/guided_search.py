@@ -23,8 +23,8 @@ TURNS_VARIED = 4
 CHANGES_FOR_THE_CONDITIONS = 8
 SIDEWAYS = 0.1
 """The share of changes that are scored though they remove no cook."""
-IDLE_STEPS = 200
-"""Changes to a game that are tried after its score last rose."""
+IDLE_STEPS, IDLE_STEPS_NEAR_THE_END = 150, 500
+"""Changes to a game that are tried after its score last rose. With two keys or one, most are cheap."""
 
 
 class Found(NamedTuple):
@@ -94,7 +94,8 @@ class GuidedSearch:
         judge, idle = self._judge, 0
         while judge.score(state) != ACCEPTED:
             idle += 1
-            if idle > IDLE_STEPS or judge.score(state) <= COOKED or not moves or self._is_spent():
+            patience = IDLE_STEPS_NEAR_THE_END if len(judge.likely_keys(state)) <= 2 else IDLE_STEPS
+            if idle > patience or judge.score(state) <= COOKED or not moves or self._is_spent():
                 return None
             other = self._changed(base.state, moves, judge.likely_keys(state))
             reached = self._replayed(base.state, other)

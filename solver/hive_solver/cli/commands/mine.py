@@ -51,10 +51,10 @@ def command(
     status, lines, seen, games = Status(), list[str](), set[bytes](), 0
     with Progress("mining") as progress:
         for record in status.accepted(arguments.puzzles_in(files, arguments.override(game, options))):
-            games += 1
             with status.about(record):
                 if not record.moves:
                     raise InputError("this record has no moves", fix="list the game's moves under `moves`")
+                games += 1
                 asked = Recipe(
                     record.setup.game,
                     1,
