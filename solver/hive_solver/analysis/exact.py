@@ -8,10 +8,12 @@ from collections.abc import Callable
 from functools import partial
 
 from hive_model.core import build, limits
+from hive_model.core.question import Question
 from hive_model.files.game import Position
 from hive_solver.analysis.session import Session
 from hive_solver.engines.tables.material import Material, ending_of
 from hive_solver.engines.tables.table import EndgameTable, Result
+from hive_solver.lemmas.length import moves_left
 from hive_solver.runtime.budget import Budget, LimitError
 
 _NODES_A_SECOND = 1_000_000
@@ -19,6 +21,9 @@ _NODES_A_SECOND = 1_000_000
 _SHORT_STEP, _LONG_STEP = 0.19, 4.0
 """The seconds of search after which a table of what can be reached is worth compiling for."""
 _SMALL_BOARD = 24
+_DEEPENING_SHARE = 0.08
+_LEAST_ROUNDS = 20
+"""Of learning, before the guide orders moves better than the plain search does."""
 
 
 class ExactSearch:
@@ -40,6 +45,13 @@ class ExactSearch:
         """The one that gave the result."""
         self._spent = dict.fromkeys(contenders, 0.0)
         self._material = ending_of(position)
+        longest = moves_left(game, position.state) if contenders else None
+        self.longest = longest if longest is not None and longest <= limits.TURNS else None
+        """Without a win in so many turns there is none at all."""
+        self._open = set(contenders)
+        """The sides that may have a win."""
+        self._spent_on_any_win = dict.fromkeys(contenders, 0.0)
+        self._within: dict[int, int] = {}
         self._onward_nodes: int | None = 0
         """The size of the last table of what can be reached; None once a larger one would not help."""
 
@@ -54,17 +66,55 @@ class ExactSearch:
             return Result(winner, 0)
         return None if self._spent and position.legal_moves else Result(None, None)
 
-    def note_winner(self, player: int) -> None:
+    @property
+    def won(self) -> Question | None:
+        """The shortest win that is proved."""
+        players = self._position.game.players
+        wins = (self._position.ask(players[player], turns) for player, turns in self._within.items())
+        return min(wins, key=lambda question: question.turns, default=None)
+
+    @property
+    def session(self) -> Session:
+        """That in which the wins of a long search were found."""
+        guide = self._session.guide
+        return Session(self._session.game, guide.complete_search) if self._is_guided else self._session
+
+    @property
+    def _is_guided(self) -> bool:
+        return self.longest is not None and self._session.guide.rounds >= _LEAST_ROUNDS
+
+    def note_win(self, won: Question) -> None:
         """Unless wins are shared, one side's proved win rules out all others."""
-        for other in [] if self._position.game.rules.shares_wins else list(self._spent):
-            if other != player:
-                del self._spent[other]
-                self.safe[other] = limits.TURNS
+        self._within[won.attacker] = min(won.turns, self._within.get(won.attacker, won.turns))
+        self._session.note(won, True)
+        for other in () if self._position.game.rules.shares_wins else self._open - {won.attacker}:
+            self._note_safe(other, limits.TURNS)
+            self._open.discard(other)
+
+    def _note_safe(self, player: int, turns: int) -> None:
+        if self.longest is not None and turns >= self.longest:
+            turns = limits.TURNS
+            self._open.discard(player)
+        self.safe[player] = max(self.safe[player], turns)
+        if turns == limits.TURNS:
+            self._spent.pop(player, None)
+
+    @property
+    def result(self) -> Result | None:
+        """As far as the bounds have met."""
+        if (won := self.won) and self.safe[won.attacker] >= won.turns - 1:
+            return Result(won.attacker, won.turns)
+        return None if self._open else Result(None, None)
 
     def step(self, seconds: float) -> Result | None:
         """Search for so long, and then try a table of a size to match."""
-        if result := self._deepen(Budget(seconds, self._budget)):
-            return result
+        turn = Budget(seconds, self._budget)
+        self._deepen(turn if self.longest is None else Budget(seconds * _DEEPENING_SHARE, turn))
+        if self.longest is not None:
+            self._search_to_the_end(self.longest, turn)
+        if self.result or (self.longest is not None and self._spent):
+            return self.result
+        self._budget.check()
         return self._from_ending(self._material, seconds) if self._material else self._from_onward(seconds)
 
     def _from_ending(self, material: Material, seconds: float) -> Result | None:
@@ -105,22 +155,40 @@ class ExactSearch:
         self._budget.check()
         return None, 0
 
-    def _deepen(self, turn: Budget) -> Result | None:
+    def _deepen(self, turn: Budget) -> None:
         """Search one turn deeper, always for the player who has had the least time so far."""
-        while self._spent and turn.remaining:
+        while self._spent and turn.remaining and not self.result:
             player = min(self._spent, key=self._spent.__getitem__)
-            name, turns, began = self._position.game.players[player], self.safe[player] + 1, time.monotonic()
-            self._progress(f"can {name} win in {turns}?")
-            share = Budget(max(1.0, 2 * self._spent[player]) if len(self._spent) > 1 else None, turn)
-            try:
-                if self._session.wins(self._position.ask(name, turns), share):
-                    return Result(player, turns)
-                self.safe[player] = turns
-                exhausted = turns == limits.TURNS
-            except LimitError:
-                exhausted = bool(share.remaining)  # some limit other than the time
-            self._spent[player] += time.monotonic() - began
-            if exhausted:
-                del self._spent[player]
-        self._budget.check()
+            self._ask(self._spent, player, self.safe[player] + 1, turn, is_guided=False)
+
+    def _search_to_the_end(self, longest: int, turn: Budget) -> None:
+        """Ask whether there is any win, and then whether there is a shorter one than the last found."""
+        spent = self._spent_on_any_win
+        while self._spent and turn.remaining and not self.result:
+            player = min(self._spent, key=spent.__getitem__)
+            if player in self._within and not self._is_guided:  # deepening finds the least sooner
+                return self._deepen(turn)
+            self._ask(spent, player, self._within.get(player, longest + 1) - 1, turn, self._is_guided)
         return None
+
+    def _ask(self, spent: dict[int, float], player: int, turns: int, turn: Budget, is_guided: bool) -> None:
+        name, began = self._position.game.players[player], time.monotonic()
+        self._progress(f"can {name} win in {turns}?")
+        question, least = self._position.ask(name, turns), 1.0 if self.longest is None else 0.05
+        share = Budget(max(least, 2 * spent[player]) if len(self._spent) > 1 else None, turn)
+        try:
+            if is_guided:
+                needed = self._session.guide.complete_search.needs(question, share)
+            else:
+                needed = turns if self._session.wins(question, share) else None
+        except LimitError:
+            spent[player] += time.monotonic() - began
+            if share.remaining:  # some limit other than the time
+                del self._spent[player]
+            return
+        spent[player] += time.monotonic() - began
+        if needed is None:
+            self._session.note(question, False)
+            self._note_safe(player, turns)
+        else:
+            self.note_win(question.within(needed))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from hive_model.core import limits
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from hive_solver.engines.guide.adviser import Advice
 
 _FIRST_ROUND_SECONDS = 0.1
+_SECONDS_UNGUIDED = 1.0
 _LEAST_SECONDS_TO_LEARN = 0.8
 _LEAST_ROUNDS, _FEW_ROUNDS = 3, 100
 _SECONDS_FOR_A_TURN = 1.0
@@ -84,6 +86,12 @@ class Inquiry:
             self._settle(result)
             return
         self._session.wins(position.ask(position.to_move, 0), budget)  # compiles, before time is shared out
+        if (
+            self._exact.longest is not None
+        ):  # a search to the end of the game gains much from the guide's order
+            head_start = min(
+                head_start, _FIRST_ROUND_SECONDS if self._session.guide.has_learned else _SECONDS_UNGUIDED
+            )
         alone, seconds = Budget(head_start, budget), 2 * _FIRST_ROUND_SECONDS
         while alone.remaining and not self.result and not self._exact.is_exhausted:
             self._search(Budget(seconds, alone))
@@ -94,10 +102,12 @@ class Inquiry:
             if self._exact.is_exhausted and (self.advice or not advising):
                 raise LimitError("neither the search nor a table can go further")
             growth = 3 if seconds < 3 else 1.5
-            yield from self._round(Budget(None if budget.remaining < growth * seconds else seconds, budget))
+            yield from self._round(
+                Budget(None if budget.remaining < growth * seconds else seconds, budget), advising
+            )
             seconds *= growth
 
-    def _round(self, time_left: Budget) -> Iterator[None]:
+    def _round(self, time_left: Budget, advising: bool) -> Iterator[None]:
         """Each piece of work has its share of the round, and leaves what it does not need to the rest."""
         guide = self._session.guide
         work: list[tuple[float, Callable[[Budget], None]]] = [(1, self._search)]
@@ -107,10 +117,13 @@ class Inquiry:
             advice, proof, search = (2, 70, 15) if self._position.game.rules.has_long_turns else (22, 18, 33)
             work = [(advice, self._advise), (proof, self._prove), (search, self._search)]
             work += [(advice + 2, self._advise), (3, self._avoid_known_losses)]
+            if self._exact.longest is not None and not advising:
+                work = [(5, self._advise), (10, self._prove), (85, self._search)]
             if not guide.is_practised and (
                 time_left.remaining > _LEAST_SECONDS_TO_LEARN or guide.rounds < _LEAST_ROUNDS
             ):
-                work.insert(0, (200 if guide.rounds < _FEW_ROUNDS else 100, self._learn))
+                learning = 200 if guide.rounds < _FEW_ROUNDS else min(100, 12 * time_left.remaining)
+                work.insert(0, (learning, self._learn))
         while work and not self.result and time_left.remaining:
             share = work[0][0] / sum(weight for weight, _ in work)
             work.pop(0)[1](Budget(share * time_left.remaining, time_left))
@@ -119,6 +132,9 @@ class Inquiry:
     def _search(self, budget: Budget) -> None:
         if result := self._exact.step(budget.remaining):
             self._settle(result)
+        elif (won := self._exact.won) and won != self.won:
+            self.won = won
+            self._lay_out(winning_turns(self._exact.session, won, self._time_for_a_line()), 1)
 
     def _learn(self, budget: Budget) -> None:
         self._progress(f"learning the game by self-play, round {self._session.guide.rounds:,}")
@@ -129,13 +145,12 @@ class Inquiry:
 
     def _prove(self, budget: Budget) -> None:
         guide, search = self._session.guide, self._long_wins
-        while self.advice and search.step(self.advice, self._exact.safe, budget) and search.won:
-            self.won = search.won
-            self._session.note(self.won, True)
-            self._exact.note_winner(self.won.attacker)
+        while self.advice and (won := search.step(self.advice, self._exact.safe, self.won, budget)):
+            self.won = won
+            self._exact.note_win(self.won)
             self._lay_out(guided_turns(guide, self.won, self._time_for_a_line()))
-            if self._exact.safe[self.won.attacker] == self.won.turns - 1:
-                self.result = Result(self.won.attacker, self.won.turns)
+            if result := self._exact.result:
+                self.result = result
                 return
 
     def _avoid_known_losses(self, budget: Budget) -> None:
@@ -154,22 +169,30 @@ class Inquiry:
         position, table, self.result = self._position, self._exact.table, result
         game = position.game
         if result.winner is None or result.win_in is None:
-            turns = game.interpreter.turns(position.state) if table else ()
-            drawing = (turn for turn, after in turns if table and table.probe(after) == result)
-            self.line = [turn] if (turn := next(drawing, None)) else []
+            self._lay_out(self._drawing_turns(), 1)
             return
         won = position.ask(game.players[result.winner], result.win_in)
-        if won != self.won or not self.line:
+        if won != self.won or not won.after(*sum(self.line, ())).is_won:
             self.won = won
-            session = Session(game, TableEngine(game.interpreter, table)) if table else self._session
+            session = Session(game, TableEngine(game.interpreter, table)) if table else self._exact.session
             self._lay_out(winning_turns(session, won, self._time_for_a_line()))
+
+    def _drawing_turns(self) -> Iterator[Turn]:
+        position, table, game = self._position, self._exact.table, self._position.game
+        rivals = set(game.rules.leaders) - set(game.rules.sides[position.state[MOVER]])
+        if table:
+            turns = game.interpreter.turns(position.state)
+            yield from (turn for turn, after in turns if table.probe(after) == self.result)
+        elif self._exact.longest and len(rivals) == 1 and not position.is_finished:
+            held = position.ask(game.players[min(rivals)], self._exact.longest)
+            yield from self._exact.session.good_turns(held, self._time_for_a_line())
 
     def _time_for_a_line(self) -> Budget:
         seconds = max(_SECONDS_FOR_A_TURN, min(self._budget.remaining, 2 + self.seconds))
         return Budget(seconds, self._unstopped)
 
-    def _lay_out(self, turns: Iterator[Turn]) -> None:
+    def _lay_out(self, turns: Iterator[Turn], most: int | None = None) -> None:
         self.line = []
         with contextlib.suppress(LimitError):
-            for turn in turns:
+            for turn in islice(turns, most):
                 self.line.append(turn)

@@ -35,18 +35,16 @@ Attempt = tuple[Question, int]
 class LongWinSearch:
     def __init__(self, guide: GuidedEngine, position: Position, progress: Callable[[str], None]) -> None:
         self._guide, self._position, self._progress = guide, position, progress
-        self.won: Question | None = None
-        """The shortest win that is proved."""
         self._spent: defaultdict[Attempt, float] = defaultdict(float)
         self._failed: dict[Attempt, int] = {}
         """With the guide's rounds of learning at the time: a better guide may try again."""
 
-    def step(self, advice: Advice, safe: list[int], budget: Budget) -> bool:
-        """Whether a first or a shorter win was proved. `safe` are the turns that are ruled out."""
-        most, rounds = self.won.turns if self.won else math.inf, self._guide.rounds
+    def step(self, advice: Advice, safe: list[int], won: Question | None, budget: Budget) -> Question | None:
+        """A first win, or one shorter than `won`. `safe` are the turns that are ruled out."""
+        most, rounds = won.turns if won else math.inf, self._guide.rounds
         attempts = [
             (question, effort)
-            for question, effort in self._attempts(advice, safe)
+            for question, effort in self._attempts(advice, safe, won)
             if safe[question.attacker] < question.turns < most
         ]
         while budget.remaining and (untried := [way for way in attempts if self._failed.get(way) != rounds]):
@@ -61,20 +59,17 @@ class LongWinSearch:
             share = Budget(max(_LEAST_SECONDS, self._spent[attempt]), budget)
             with contextlib.suppress(LimitError):
                 if (needed := self._guide.needs(question, effort, share)) is not None:
-                    self.won = question.within(needed)
-                    return True
+                    return question.within(needed)
             self._spent[attempt] += time.monotonic() - began
             if share.remaining:
                 self._failed[attempt] = rounds
-        return False
+        return None
 
-    def _attempts(self, advice: Advice, safe: list[int]) -> Iterator[Attempt]:
+    def _attempts(self, advice: Advice, safe: list[int], won: Question | None) -> Iterator[Attempt]:
         """More effort and more turns both make a win likelier, and its proof dearer."""
         expected = self._expected_win(advice)
-        if self.won and not (
-            expected and expected.attacker == self.won.attacker and expected.turns < self.won.turns
-        ):
-            expected = self.won.within(self.won.turns - 1)
+        if won and not (expected and expected.attacker == won.attacker and expected.turns < won.turns):
+            expected = won.within(won.turns - 1)
         if not expected:
             return
         least = max(expected.turns, safe[expected.attacker] + 1)

@@ -20,6 +20,7 @@ from hive_solver.runtime.budget import Budget, LimitError
 
 if TYPE_CHECKING:
     from hive_solver.engines.guide.adviser import Advice, Adviser
+    from hive_solver.engines.guide.complete import CompleteSearch
     from hive_solver.engines.guide.guide import Guide
     from hive_solver.engines.guide.learning import Learner
     from hive_solver.engines.guide.prover import GuidedProver
@@ -97,6 +98,12 @@ class GuidedEngine:
         from hive_solver.engines.guide.prover import GuidedProver
 
         return GuidedProver(self.prepare(Budget()), self._jobs, self._megabytes)
+
+    @cached_property
+    def complete_search(self) -> CompleteSearch:
+        from hive_solver.engines.guide.complete import CompleteSearch
+
+        return CompleteSearch(self.prepare(Budget()), self._jobs, self._megabytes)
 
     def learn(self, budget: Budget, until: int | None = None) -> None:
         """By default, until the guide is practised."""

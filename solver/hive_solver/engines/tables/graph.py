@@ -155,10 +155,13 @@ class Graph:
         """Each player's distance at each node; and unless the graph is whole, a mark on doubtful ones."""
         nodes, players = self.nodes, range(len(self.rules.players))
         self._attach(protocol.SETTLED_FOR, nodes)
+        self._is_too_deep = False
         distances = self._distances(players, False, budget)
-        doubts = None
-        if not self.is_whole:
-            doubts = self._distances(players, True, budget)
+        doubts = None if self.is_whole else self._distances(players, True, budget)
+        if self._is_too_deep:  # a node without a distance may still be won, further off than a byte holds
+            doubts = doubts or _copy(distances)
+            doubts.bytes[:] = bytes(doubts.bytes).replace(bytes([NO_WIN]), b"\0")
+        if doubts:
             self._call("mark_doubts", distances.address, doubts.address, nodes * len(players))
         for word in (
             protocol.EDGES,
@@ -192,7 +195,8 @@ class Graph:
                     self._call("note_wins", self._job.address, address, player)
             if not active:
                 return block
-        raise LimitError(f"a win is further off than the {NO_WIN - 1} turns that a table holds")
+        self._is_too_deep = True
+        return block
 
     def _settle_level(self, distances: int, player: int, turns: int, budget: Budget) -> bool:
         def sweep(attacking: bool) -> int:
@@ -209,6 +213,12 @@ class Graph:
                 if attacking and not self.rules.has_long_turns:
                     break
         return bool(marked)
+
+
+def _copy(block: Block) -> Block:
+    copy = Block(len(block.bytes))
+    copy.bytes[:] = block.bytes
+    return copy
 
 
 def _bound(function_of: Callable[[str, int], Callable[..., int]], name: str, *args: int | bytes) -> int:

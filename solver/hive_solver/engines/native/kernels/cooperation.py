@@ -23,7 +23,7 @@ from hive_solver.engines.native.kernels.machine import (
     scratch,
     winner,
 )
-from hive_solver.engines.native.kernels.ordering import take_best
+from hive_solver.engines.native.kernels.picking import take_best
 from hive_solver.engines.native.kernels.protocol import (
     ARENA_END,
     ATTACKER,

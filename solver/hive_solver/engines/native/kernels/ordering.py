@@ -1,4 +1,4 @@
-"""The order in which moves are tried. A listed move is its score in the high half and its code in the low."""
+"""The order in which moves are tried."""
 
 from hive_solver.engines.native.kernels.machine import (
     HALF,
@@ -23,9 +23,9 @@ from hive_solver.engines.native.kernels.machine import (
     threatens,
     touches_goal,
 )
+from hive_solver.engines.native.kernels.picking import take_best
 from hive_solver.engines.native.kernels.protocol import ATTACKER, ENDED, HISTORY, OVERFLOWED, WINNER
 
-CODE = 0xFFFFFFFF
 FIRST = 0x7FFFFFFF
 MOST_HISTORY = 0xFFFFFF
 # With fewer turns left than these, looking at each move costs more than it saves.
@@ -43,19 +43,6 @@ def history_slot(move: int) -> int:
 def reward(job: int, move: int, turns: int) -> None:
     history = WORD[job, HISTORY]
     HALF[history, history_slot(move)] = min(MOST_HISTORY, HALF[history, history_slot(move)] + turns * turns)
-
-
-@inline
-def take_best(moves: int, index: int, count: int) -> int:
-    """Brings the best of the moves from `index` on to that place, and returns its code."""
-    best = WORD[moves, index]
-    place = index
-    for other in range(index + 1, count):
-        place = other if WORD[moves, other] > best else place
-        best = max(best, WORD[moves, other])
-    WORD[moves, place] = WORD[moves, index]
-    WORD[moves, index] = best
-    return best & CODE
 
 
 @outline

@@ -26,7 +26,8 @@ from hive_solver.engines.native.kernels.machine import (
     winner,
     wins_in_two,
 )
-from hive_solver.engines.native.kernels.ordering import CODE, reward, scored_moves, take_best
+from hive_solver.engines.native.kernels.ordering import reward, scored_moves
+from hive_solver.engines.native.kernels.picking import CODE, take_best
 from hive_solver.engines.native.kernels.protocol import (
     ARENA_END,
     ATTACKER,

@@ -21,7 +21,7 @@ NEVER = 255
 
 @inline
 def entry_bytes() -> int:
-    return (STATE_WORDS + 8) // 8 * 64
+    return 32 if STATE_WORDS < 4 else (STATE_WORDS + 8) // 8 * 64
 
 
 def bucket_bytes() -> int:

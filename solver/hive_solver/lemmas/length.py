@@ -1,0 +1,62 @@
+"""How long a game can last, where every move fills a site for good."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from random import Random
+
+from hive_model.core import build
+from hive_model.core.ir import Expr, Sort
+from hive_model.core.rules import Rules, State
+from hive_model.files.game import Game
+from hive_solver.positions.playouts import playout
+from hive_solver.runtime import cache
+from hive_solver.runtime.budget import Budget, LimitError
+
+_SAMPLE_MOVES = 8
+_CONFLICTS = 20_000
+
+
+def moves_left(game: Game, state: State) -> int | None:
+    """The free sites, if it is proved that every move from every state takes one."""
+    if not _always_fills(game):
+        return None
+    return (
+        len(game.rules.board.names) - int(game.interpreter.evaluate(_filled(game.rules), state)).bit_count()
+    )
+
+
+def _filled(rules: Rules) -> Expr:
+    return build.union(*(v.expr for v in rules.variables if v.stored and v.sort is Sort.SET))
+
+
+@lru_cache(maxsize=32)
+def _always_fills(game: Game) -> bool:
+    rules, filled, rng = game.rules, _filled(game.rules), Random(0)
+    sample = playout(game.interpreter, rules.start, lambda _, moves: rng.choice(moves), _SAMPLE_MOVES)
+    sizes = [int(game.interpreter.evaluate(filled, state)).bit_count() for _, state in sample]
+    if rules.has_long_turns or sizes != sorted(set(sizes)):  # spares most games the solver
+        return False
+    name = cache.entry_name("length", rules.fingerprint)
+    if (known := cache.load(name)) is None:
+        cache.store(name, proved := bytes([_prove_filling(rules)]))
+        return bool(proved[0])
+    return bool(known[0])
+
+
+def _prove_filling(rules: Rules) -> bool:
+    from hive_solver.sat import sites
+    from hive_solver.sat.lowering import Lowering
+    from hive_solver.sat.solver import Solver
+
+    lowering = Lowering(rules)
+    circuit, state = lowering.circuit, lowering.any_state()
+    moves, after = lowering.any_step(state)
+    before, later = (lowering.sites(_filled(rules), own) for own in (state, after))
+    solver = Solver(circuit, "cadical")
+    solver.require(*(move.made for move in moves))
+    solver.require(-sites.subset(circuit, before, later), sites.subset(circuit, later, before))
+    try:
+        return not solver.solve(Budget(), conflicts=_CONFLICTS)
+    except LimitError:
+        return False
