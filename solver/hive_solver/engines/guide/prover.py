@@ -30,6 +30,9 @@ class GuidedProver:
             job[words.POOL_END] = (index + 1) * _POOL_PLACES - _POOL_SLACK
             job[words.TURN_LISTS], job[words.TURN_LIST_MASK] = self._lists.address, _TURN_LISTS - 1
 
+    def limit_nodes(self, nodes: int) -> None:
+        self._runner.node_limit = nodes
+
     def needs(self, question: Question, effort: int, budget: Budget, alone: bool = False) -> int | None:
         """The turns within which the win is proved; None if the guide's turns fail at this effort."""
         for worker in self._runner.workers:

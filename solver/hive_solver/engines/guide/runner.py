@@ -25,6 +25,8 @@ class Runner:
         self.workers = [Worker(guide) for _ in range(jobs)]
         self._table = TranspositionTable(guide.program, [worker.job for worker in self.workers], megabytes)
         self._busy = Block(8 * protocol.BUSY_SLOTS)
+        self.node_limit = UNLIMITED
+        """For later calls in all, beyond their quick work. On one thread the count is repeatable."""
 
     def needs(self, question: Question, budget: Budget, alone: bool = False) -> int | None:
         """The turns within which the kernel proves the win. `alone` keeps to the first worker."""
@@ -36,14 +38,15 @@ class Runner:
             call = partial(self._search, worker.job.address, state, question.turns, worker.arena.address)
             calls.append((worker.job, call))
         result = calls[0][1]()
-        while result in (-protocol.PAUSED, -protocol.CROWDED):
+        while result in (-protocol.PAUSED, -protocol.CROWDED) and self.node_limit > 0:
             budget.check()
             if result == -protocol.CROWDED:
                 self._table.grow()
             for job_block, _ in calls:
-                job_block.words[protocol.WORK_LEFT] = UNLIMITED
+                job_block.words[protocol.WORK_LEFT] = self.node_limit
                 job_block.words[protocol.BUSY] = self._busy.address if len(calls) > 1 else 0
             result = run_jobs(calls, budget)
+            self.node_limit = self.workers[0].job.words[protocol.WORK_LEFT]
         if result < 0:
-            raise limit_error(-result)
+            raise limit_error(protocol.PAUSED if self.node_limit <= 0 else -result)
         return None if result == FAILS else result
