@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from command_line import cases, run, saved
 
@@ -5,6 +7,8 @@ from hive_model import InputError, load_puzzle
 from hive_solver import review_game, solve_puzzle
 from hive_solver.analysis import review
 from hive_solver.analysis.analyse import Analysis
+from hive_solver.analysis.session import Session
+from hive_solver.runtime.budget import Budget
 
 RACE = {
     "id": "race",
@@ -41,6 +45,21 @@ def test_a_win_that_is_thrown_away_and_given_back(tmp_path):
     ]
     text = run("review", game, "--timeout", 0.5, "--jobs", 1).out
     assert "b6-b5??" in text and "Better: b6-c6" in text and "forced from turn 3: west wins within 3" in text
+
+
+def test_the_best_turn_is_whole_where_the_record_stops_inside_one():
+    position = {"to_move": "bee", "honey": "a1 a2", "wasps": "c3"}
+    game = {
+        "game": "bees-and-wasps",
+        "options": {"side": 2, "bee_goal": 4, "wasp_goal": 3},
+        "position": position,
+    }
+    puzzle = load_puzzle(game | {"moves": "honey b1"})
+    session = Session(puzzle.game, "search")
+    reviewer = review._Reviewer(lambda _: session, 0, Budget())
+    after = replace(found(), verdict="win", winner="bee", within=1, best=["honey b2"])
+    before = reviewer.before(puzzle.setup, ["honey b1"], puzzle.position, after)
+    assert before.within == 1 and puzzle.setup.play(*before.best).winner == "bee"
 
 
 def test_a_game_without_moves_is_refused():

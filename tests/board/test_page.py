@@ -135,7 +135,7 @@ def place(page, things):
 
 def saved_by(page, label, folder):
     """The file that the button offers to the browser."""
-    page.run("window.offered = null, window.URL.createObjectURL = (blob) => (window.offered = blob, '#')")
+    page.run("window.offered = null, window.URL.createObjectURL = (blob) => (window.offered = blob, '#'), 0")
     page.run("HTMLAnchorElement.prototype.click = function () { window.named = this.download; }, null")
     page.press(label)
     text = page.until(lambda: page.run("window.offered?.text()"))

@@ -129,7 +129,7 @@ class _Reviewer:
     def prepare(self, start: Position, turns: int) -> None:
         """Compile, and let a new guide practise: its first estimates would mark good turns as mistakes."""
         session = self._session_of(start.game)
-        session.wins(start.ask(start.to_move, 1), self._budget)
+        session.wins(start.ask(start.to_move, 0), self._budget)
         with contextlib.suppress(LimitError):
             session.guide.prepare(self._budget)
             if not session.guide.is_practised:
@@ -151,10 +151,13 @@ class _Reviewer:
         if after.winner is None or after.within is None:
             return found
         if after.winner in start.game.side(start.to_move):
-            within = after.within + (end.is_finished or not end.state[UNDERWAY])
+            is_whole = end.is_finished or not end.state[UNDERWAY]
+            within = after.within + is_whole
             if found.within is not None and found.within <= within:
                 return found
-            return replace(_won(found, after, within), best=played)
+            return replace(
+                _won(found, after, within), best=played if is_whole else [*played, *(after.best or ())]
+            )
         return (
             self._against(start, found, after, after.winner, after.within)
             if found.verdict == "open"
@@ -170,13 +173,15 @@ class _Reviewer:
         budget, safe = Budget(borrowed, self._budget), found.safe[rival]
         found = replace(found, safe=found.safe | {rival: 0})  # until `best` is known to hold so long
         with contextlib.suppress(LimitError):
-            for turns in range(within, min(max(safe, within + _MARGIN), limits.TURNS) + 1):
+            for turns in range(max(1, within), min(max(safe, within + _MARGIN), limits.TURNS) + 1):
                 question, best = start.ask(rival, turns), found.best or []
                 if session.wins(question, budget):
                     found = _won(found, after, turns)
                     break
                 if session.wins(question._replace(state=start.play(*best).state), budget):
-                    best = start.game.rules.written(next(session.good_turns(question, budget)))
+                    best = start.game.rules.written(next(session.good_turns(question, budget), ()))
+                if not best:
+                    break
                 found = replace(found, best=best, safe=found.safe | {rival: turns})
         self._saved -= time.monotonic() - began
         return found
@@ -191,7 +196,11 @@ def _judge(
 ) -> tuple[Mark | None, bool, str | None]:
     """The mark, whether it is proved, and the reason."""
     mover, side = start.to_move, start.game.side(start.to_move)
-    if after.estimate[mover] == 1 or played == before.best or start.play(*before.best or []) == end:
+    if (
+        after.estimate[mover] == 1
+        or played == before.best
+        or start.play(*before.best or []).state == end.state
+    ):
         return None, False, None
     chance, fall = before.estimate[mover], before.estimate[mover] - after.estimate[mover]
     if before.winner in side and before.within is not None:

@@ -10,7 +10,7 @@ class Files {
   constructor(desk) {
     Object.assign(this, { desk, proving: new Stream() });
     const on = (id, event, action) => part(id).addEventListener(event, () => desk.act(action));
-    on("open", "click", () => this.open(new File([part("pasted").value], "pasted")));
+    on("open", "click", () => this.open(new File([part("pasted").value], "pasted.yaml")));
     on("file", "change", () => this.open(part("file").files[0]).finally(() => { part("file").value = ""; }));
     on("puzzles", "change", () => this.show(part("puzzles").selectedIndex));
     on("save-puzzle", "click", () => this.save("puzzle", { ...desk.request(), ...this.win }));

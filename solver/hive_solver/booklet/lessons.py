@@ -14,6 +14,7 @@ from hive_model.files.puzzle import parse_puzzle
 from hive_solver.analysis.batch import Settings
 from hive_solver.booklet.sheet import Sheet, make_sheet
 from hive_solver.render import scene
+from hive_solver.runtime.notices import warn
 from hive_solver.widget.kit import kit_of
 
 
@@ -49,4 +50,6 @@ def _practice(game: Game, settings: Settings) -> Sheet | None:
             solved = settings.solve(replace(puzzle, win_in=puzzle.win_in or 1))
             if solved.solution.win_in:
                 return make_sheet(*solved, settings.timeout)
+    if not game.spec.base:
+        warn(f"{written.where}: the practice puzzle is not a valid win, and is left out; try it with `solve`")
     return None
