@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from hive_solver.engines.tables.table import Result, Tables
+
 from hive_model import Puzzle, load_game
 from hive_model.files.writing import write_whole
 from hive_solver import solve_puzzle
 from hive_solver.engines.tables.material import Material
-from hive_solver.engines.tables.table import Result, Tables
 from hive_solver.runtime.budget import Budget
 
 GAME = load_game("queen-bee")

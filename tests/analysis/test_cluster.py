@@ -59,6 +59,15 @@ def test_one_hard_puzzle_is_split_and_answered_as_on_one_machine(cluster, tmp_pa
         ]
 
 
+def test_tables_are_built_as_on_one_machine(cluster, tmp_path, monkeypatch):
+    contents = []
+    for place, flags in (("there", ["--scheduler", cluster[0]]), ("here", [])):
+        monkeypatch.setattr("hive_solver.engines.tables.material.cache_folder", (tmp_path / place).resolve)
+        assert run("tables", "--game", "queen-bee", "--pieces", "QW v QR", *flags).code == 0
+        contents.append({file.name: file.read_bytes() for file in (tmp_path / place).rglob("*.table")})
+    assert (len(contents[0]), contents[0]) == (4, contents[1])
+
+
 def test_generate_gives_the_same_set(cluster, tmp_path):
     order = ["generate", "--game", "queen-bee", "--win-in", 2, "--count", 3, "--seed", 5]
     assert run(*order, "--out", tmp_path / "there.jsonl", "--scheduler", cluster[0]).code == 0

@@ -7,7 +7,7 @@ import pytest
 from random_variants import random_positions, random_variant, wins_with_history
 
 from hive_solver.engines.portfolio import make_engine
-from hive_solver.engines.tables.table import Tables
+from hive_solver.engines.tables.tables import Tables
 from hive_solver.runtime.budget import Budget
 
 MOST_TURNS = 2
@@ -39,7 +39,7 @@ def test_every_engine_equals_minimax(index, tmp_path):
                 verdicts.add(truth)
         check_good_turns(asked, engines)
         if number in (0, len(afresh)):
-            check_table(position, Tables().onward(asked, 100_000, Budget()).probe(asked.state))
+            check_table(position, Tables(position.game).onward(asked, 100_000, Budget()).probe(asked.state))
     assert verdicts == {True, False}
 
 

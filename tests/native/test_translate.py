@@ -37,6 +37,8 @@ DIFFERING = {
     "at = scratch(1)\nWORD[at, 0] = -1\nBYTE[at, 0] = 256\nreturn HALF[at, 0]": 0xFFFFFF00,
     "at = scratch(1)\npublish(at, 4)\nprefetch(at)\nreturn exchange(at, 5) * peek(at)": 20,
     "return mix(1 << 62, 12)": 3,
+    "return lowest(40) + lowest(0)": 67,
+    "return population(-2)": 63,
 }
 
 

@@ -11,7 +11,8 @@ from hive_model.files.game import game_from_text
 from hive_solver.analysis.outcome import outcome
 from hive_solver.engines.portfolio import native_engine
 from hive_solver.engines.tables.material import Material
-from hive_solver.engines.tables.table import Result, Tables
+from hive_solver.engines.tables.result import Result
+from hive_solver.engines.tables.tables import Tables
 from hive_solver.runtime.budget import Budget
 
 
@@ -37,8 +38,13 @@ def ending(own, other, **options):
 )
 def test_the_census_of_endings(own, other, placements, draws, longest):
     position = ending(own, other)
-    census = Tables().ending(position, Budget()).census(Material.of(position), 0)
-    assert sum(count for result, count in census.items() if result.win_in != 0) == placements
+    tables = Tables(position.game)
+    tables.ending(position, Budget())
+    census = {
+        result: count
+        for result, (count, _) in tables.endings.file_of(Material.of(position)).census(0).items()
+    }
+    assert sum(census.values()) == placements
     assert census.get(Result(None, None), 0) == draws
     assert max(2 * result.win_in - (result.winner == 0) for result in census if result.win_in) == longest
 
@@ -72,7 +78,7 @@ def test_a_table_agrees_with_the_search(options, sides):
             for p, bees in zip(game.players, sides, strict=True)
         }
         position = game.position(written | {"to_move": rng.choice(game.players)})
-        winner, win_in = Tables().ending(position, Budget()).probe(position.state)
+        winner, win_in = Tables(position.game).ending(position, Budget()).probe(position.state)
         for player in range(len(game.players)):
             least = next(
                 (
@@ -95,7 +101,7 @@ def test_no_table_whole_or_cut_short_contradicts_minimax(name, examples, nodes):
     @settings(max_examples=examples)
     @given(positions(name))
     def check(position):
-        if result := Tables().onward(position, nodes, Budget()).probe(position.state):
+        if result := Tables(position.game).onward(position, nodes, Budget()).probe(position.state):
             answered.append(result)
             for player in range(2):
                 truth = minimax(position.game, player)
@@ -108,15 +114,18 @@ def test_no_table_whole_or_cut_short_contradicts_minimax(name, examples, nodes):
     assert answered
 
 
-def test_a_table_is_read_back_and_a_damaged_one_is_built_again(tmp_path, monkeypatch):
+def test_a_graph_is_read_back_and_a_damaged_one_is_built_again(tmp_path, monkeypatch):
     monkeypatch.setenv("HIVE_SOLVE_CACHE", str(tmp_path))
-    position = ending("workers", None)
-    result = Tables().ending(position, Budget()).probe(position.state)
-    assert Tables().cached_ending(Material.of(position), Budget()).probe(position.state) == result
+    sides = {"west": {"queen": "a6"}, "northeast": {"queen": "e10"}, "southeast": {"queen": "e2"}}
+    position = load_game("queen-bee", {"players": 3}).position({"to_move": "west", **sides})
+    result = Tables(position.game).ending(position, Budget()).probe(position.state)
+    assert (
+        Tables(position.game).cached_ending(Material.of(position), Budget()).probe(position.state) == result
+    )
     (file,) = tmp_path.glob("*.table")
     file.write_bytes(file.read_bytes()[:-100] + bytes(100))
-    assert Tables().cached_ending(Material.of(position), Budget()) is None
-    assert Tables().ending(position, Budget()).probe(position.state) == result
+    assert Tables(position.game).cached_ending(Material.of(position), Budget()) is None
+    assert Tables(position.game).ending(position, Budget()).probe(position.state) == result
 
 
 def test_an_open_position_is_never_a_draw(tmp_path):
@@ -133,7 +142,7 @@ def test_a_table_that_does_not_fit_proves_no_draw(monkeypatch, tmp_path):
         "east": {"queen": "e8", "workers": "b4"},
     }
     monkeypatch.setenv("HIVE_SOLVE_CACHE", str(tmp_path))
-    monkeypatch.setenv("HIVE_SOLVE_MEMORY", "4")
+    monkeypatch.setenv("HIVE_SOLVE_MEMORY", "1")
     assert outcome(load_game("queen-bee").position(drawn), timeout=4).verdict == "unknown"
 
 
@@ -158,7 +167,7 @@ wins: {down: {by: red, holds: score == -END}}
 @pytest.mark.parametrize(("goal", "end", "result"), [(20, 21, Result(None, None)), (20, 20, Result(0, 7))])
 def test_a_count_below_zero_fits_a_table(goal, end, result):
     game = game_from_text(COUNTDOWN.replace("GOAL", str(goal)).replace("END", str(end)), "down.yaml")
-    assert Tables().onward(game.start, 1000, Budget()).probe(game.start.state) == result
+    assert Tables(game).onward(game.start, 1000, Budget()).probe(game.start.state) == result
 
 
 def test_a_win_beyond_the_deepest_search_is_not_called_impossible(tmp_path):
@@ -187,3 +196,16 @@ def test_a_draw_is_proved_where_two_pieces_share_a_site():
     text = COUNTDOWN.replace("GOAL", "5").replace("END", "6").replace("state: {score: {type: count}}", marks)
     position = game_from_text(text, "down.yaml").position({"to_move": "red", "ring": "a", "stone": "a"})
     assert outcome(position, timeout=60).verdict == "draw"
+
+
+def test_a_win_as_long_as_a_table_holds_is_found(tmp_path):
+    one_at_a_time = COUNTDOWN.replace("score > 1 - GOAL", "score > 0").replace("GOAL", "507")
+    (tmp_path / "down.yaml").write_text(one_at_a_time.replace("END", "507"))
+    (record,) = run("outcome", saved(tmp_path, {"game": "down.yaml"}), "--json").records
+    assert (record["verdict"], record["winner"], record["win_in"]) == ("win", "red", 254)
+
+
+def test_a_draw_on_a_full_board_needs_no_table(tmp_path):
+    moves = "g1 a1 c1 b1 d1 f1 g2 g3 e1 e2 d2 d3 e3 a2 d4 c2 g4 f2 e4 c3"
+    (record,) = run("outcome", saved(tmp_path, {"game": "connect-four", "moves": moves}), "--json").records
+    assert (record["verdict"], record["method"]) == ("draw", "search")

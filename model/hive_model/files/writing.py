@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
 from hive_model.core.errors import InputError, Location
 
 
-def write_whole(path: str | os.PathLike[str], content: str | bytes | Sequence[bytes | memoryview]) -> None:
-    """Replace the file in one step, so that a kill or a full disk leaves the old one as it was."""
+def write_whole(path: str | os.PathLike[str], content: str | bytes | Iterable[bytes | memoryview]) -> None:
+    """Replace the file in one step, so that a kill or a full disk leaves the old one as it was.
+
+    Parts may be gone through twice, so they cannot come from a generator.
+    """
     content = content.encode("utf-8", "replace") if isinstance(content, str) else content
     data = [content] if isinstance(content, bytes) else content
     try:
@@ -26,7 +29,7 @@ def write_whole(path: str | os.PathLike[str], content: str | bytes | Sequence[by
         raise InputError(cause, Location(str(path)), "choose a writable folder with free space") from None
 
 
-def _replace(target: Path, data: Sequence[bytes | memoryview]) -> None:
+def _replace(target: Path, data: Iterable[bytes | memoryview]) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(6).hex()}.part")
     try:
@@ -40,7 +43,7 @@ def _replace(target: Path, data: Sequence[bytes | memoryview]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _filled_then_named(draft: Path, data: Sequence[bytes | memoryview]) -> bool:
+def _filled_then_named(draft: Path, data: Iterable[bytes | memoryview]) -> bool:
     """Linux can write a file that has no name yet, of which a kill leaves nothing. False elsewhere."""
     try:
         handle = os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
@@ -56,7 +59,7 @@ def _filled_then_named(draft: Path, data: Sequence[bytes | memoryview]) -> bool:
     return True
 
 
-def _fill(file: BinaryIO, data: Sequence[bytes | memoryview]) -> None:
+def _fill(file: BinaryIO, data: Iterable[bytes | memoryview]) -> None:
     file.writelines(data)
     file.flush()
     os.fsync(file.fileno())

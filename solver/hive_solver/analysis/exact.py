@@ -12,7 +12,7 @@ from hive_model.core.question import Question
 from hive_model.files.game import Position
 from hive_solver.analysis.session import Session
 from hive_solver.engines.tables.material import Material, ending_of
-from hive_solver.engines.tables.table import EndgameTable, Result
+from hive_solver.engines.tables.result import EndgameTable, Result
 from hive_solver.lemmas.length import moves_left
 from hive_solver.runtime.budget import Budget, LimitError
 
@@ -121,10 +121,10 @@ class ExactSearch:
         """A table is built once the search has had a twentieth of the time that it would take."""
         tables, needed = self._session.tables, material.placements / _NODES_A_SECOND
         if self._spent and needed > min(20 * seconds, 4 * self._budget.remaining):
-            return self._probe(partial(tables.cached_ending, material, self._budget))[0]
+            return self._probe(partial(tables.cached_ending, material, self._budget))
         self._progress(f"building the table for {len(material.pieces)} pieces")
         self._material = None  # if its table fails, that leaves those of what can be reached
-        return self._probe(partial(tables.ending, self._position, self._budget))[0]
+        return self._probe(partial(tables.ending, self._position, self._budget, self._progress))
 
     def _from_onward(self, seconds: float) -> Result | None:
         if self._onward_nodes is None:
@@ -139,21 +139,24 @@ class ExactSearch:
             return None
         nodes = max(nodes, 2 * self._onward_nodes)
         self._progress("looking for a draw")
-        result, reached = self._probe(
-            partial(self._session.tables.onward, self._position, nodes, self._budget)
-        )
-        self._onward_nodes = nodes if reached >= nodes else None
-        return result
+        self._onward_nodes = None
 
-    def _probe(self, get: Callable[[], EndgameTable | None]) -> tuple[Result | None, int]:
-        """The result, and the size of the table. One that does not fit leaves the question to the search."""
+        def onward() -> EndgameTable:
+            table = self._session.tables.onward(self._position, nodes, self._budget)
+            self._onward_nodes = nodes if table.nodes >= nodes else None
+            return table
+
+        return self._probe(onward)
+
+    def _probe(self, get: Callable[[], EndgameTable | None]) -> Result | None:
+        """A table that does not fit leaves the question to the search."""
         with contextlib.suppress(LimitError):
             if table := get():
                 result = table.probe(self._position.state)
                 self.table = table if result else None
-                return result, table.nodes
+                return result
         self._budget.check()
-        return None, 0
+        return None
 
     def _deepen(self, turn: Budget) -> None:
         """Search one turn deeper, always for the player who has had the least time so far."""

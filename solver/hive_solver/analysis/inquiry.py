@@ -18,7 +18,7 @@ from hive_solver.analysis.long_wins import LongWinSearch
 from hive_solver.analysis.session import Session
 from hive_solver.analysis.ties import warn_of_ties
 from hive_solver.engines.tables.engine import TableEngine
-from hive_solver.engines.tables.table import Result
+from hive_solver.engines.tables.result import Result
 from hive_solver.runtime.budget import Budget, LimitError
 
 if TYPE_CHECKING:

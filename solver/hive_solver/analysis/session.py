@@ -16,7 +16,7 @@ from hive_solver.engines.protocol import Engine
 from hive_solver.runtime.budget import Budget
 
 if TYPE_CHECKING:
-    from hive_solver.engines.tables.table import Tables
+    from hive_solver.engines.tables.tables import Tables
 
 _MOST_FINDINGS = 100_000
 _UNBOUNDED = limits.TURNS + 1
@@ -55,9 +55,9 @@ class Session:
 
     @cached_property
     def tables(self) -> Tables:
-        from hive_solver.engines.tables.table import Tables
+        from hive_solver.engines.tables.tables import Tables
 
-        return Tables(self.megabytes)
+        return Tables(self.game, self.megabytes, self.jobs)
 
     @cached_property
     def guide(self) -> GuidedEngine:

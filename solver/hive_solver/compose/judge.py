@@ -57,7 +57,7 @@ class Judge:
         self._scores: dict[State, float] = {}
 
     def _engine(self) -> NativeEngine:
-        return native_engine(self.game)
+        return native_engine(self.game, probes=self.recipe.tables)
 
     def score(self, state: State) -> float:
         if state not in self._scores:

@@ -50,6 +50,8 @@ class Recipe:
     """`turn`: there is one key. `essential`: all keys share the moves of the shortest."""
     no_early_duals: bool = False
     """As `no_duals`, except in the winning turn."""
+    tables: bool = False
+    """The search probes the tables on disk. It then gives up on fewer positions, so the set may differ."""
 
     def __post_init__(self) -> None:
         def spelt(name: str, choices: list[str] | tuple[str, ...], flag: str, what: str) -> str:

@@ -8,6 +8,7 @@ SUMMARIES = {
     "show": "Draw a puzzle's position.",
     "analyse": "Give a best turn and the chances at once, and prove a win if it can.",
     "outcome": "Find who wins by force, or prove that nobody can.",
+    "tables": "Build tables of endings, or list those that are built.",
     "review": "Mark the mistakes of a played game, and say where it was lost.",
     "serve": "Open an analysis board in the browser.",
     "check": "Check proofs, with no engine and no solver.",

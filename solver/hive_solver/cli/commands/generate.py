@@ -50,6 +50,9 @@ def command(
     ] = False,
     margin: Annotated[int, typer.Option(metavar="M", help="No second key wins even in N + M.")] = 0,
     keep_dull: arguments.KeepDull = False,
+    tables: Annotated[
+        bool, typer.Option("--tables", help="Use the tables of endings that are built.")
+    ] = False,
     exclude: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Repeat no position of this file.")
     ] = None,
@@ -84,6 +87,7 @@ def command(
         stipulation=stipulation,
         unique=unique,
         no_early_duals=no_early_duals,
+        tables=tables,
     )
     generator = Generator(recipe, jobs=arguments.cores(jobs), scheduler=scheduler, patience=timeout)
     for file in exclude or ():

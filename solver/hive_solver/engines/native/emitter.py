@@ -33,6 +33,7 @@ class Emitter:
         return {
             "PLAYERS": self.players,
             "STATE_WORDS": self.layout.words,
+            "SET_WORDS": self.layout.set_words,
             "MOST_MOVES": rules.most_moves,
             "TAKES": TAKES,
             "WIDE": wide,

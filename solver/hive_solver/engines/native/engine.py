@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, partial
+from typing import Protocol
 
 from hive_model.core.question import Question
 from hive_model.core.rules import Move, Rules, State, Turn
@@ -19,14 +20,32 @@ from hive_solver.engines.native.threads import limit_error
 from hive_solver.positions.symmetry import permuted_move, symmetries_of
 from hive_solver.runtime.budget import Budget
 
+WORK_BEFORE_TABLES = 100_000
+"""Nodes. A smaller search is over before a table is opened; unpacking some takes ten times as long."""
+
+
+class Tables(Protocol):
+    def wins(self, question: Question) -> bool | None:
+        """None where no table holds the position."""
+
+    def unpack_near(self, question: Question, budget: Budget) -> int:
+        """The address of a list of indexes for the kernel, or 0."""
+
 
 class NativeEngine:
     """Under a plan, a win is a real win and its absence means nothing. One thread at a time may call it."""
 
     name = "search"
 
-    def __init__(self, rules: Rules, extras: Extras, threads: int = 1, megabytes: int | None = None) -> None:
-        self._megabytes = megabytes
+    def __init__(
+        self,
+        rules: Rules,
+        extras: Extras,
+        threads: int = 1,
+        megabytes: int | None = None,
+        tables: Callable[[], Tables | None] = lambda: None,
+    ) -> None:
+        self._megabytes, self._tables = megabytes, cache(tables)
         self._rules, self._extras, self._threads = rules, extras, threads
         self._layout = StateLayout(rules)
         self._after = Block(8 * self._layout.words)
@@ -63,8 +82,23 @@ class NativeEngine:
 
     def wins(self, question: Question, budget: Budget) -> bool:
         _, state, attacker, turns = question
+        if (known := self._look_up(lambda: question, budget)) is not None:
+            return known
         twins = partial(self._twins, question)
         return self._ready(budget).wins(self._layout.pack(state), attacker, turns, budget, twins)
+
+    def _look_up(self, ask: Callable[[], Question], budget: Budget) -> bool | None:
+        """The answer, if a table holds it. Otherwise a long search is given the tables that it may reach."""
+        searcher = self._ready(budget)
+        if searcher.nodes_visited < WORK_BEFORE_TABLES or not (tables := self._tables()):
+            return None
+        if (question := ask()).is_settled:
+            return None
+        known = tables.wins(question)
+        if known is None and searcher.nodes_visited >= 10 * WORK_BEFORE_TABLES:
+            searcher.probe(0)  # the old list may be dropped
+            searcher.probe(tables.unpack_near(question, budget))
+        return known
 
     def _twins(self, question: Question) -> list[int]:
         """In a symmetric position, the codes of the moves that mirror an earlier move."""
@@ -87,7 +121,11 @@ class NativeEngine:
                 yield move, (after, turns_after[bool(result & ENDED)]), bool(result)
 
         def is_good(place: tuple[bytes, int]) -> bool:
-            return searcher.wins(place[0], attacker, place[1], budget) == attacking
+            state, turns = place
+            known = self._look_up(
+                lambda: question._replace(state=self._layout.unpack(state), turns=turns), budget
+            )
+            return (searcher.wins(state, attacker, turns, budget) if known is None else known) == attacking
 
         turns_after = [question.reached(question.state, ended).turns for ended in (False, True)]
         if question.turns or not attacking:

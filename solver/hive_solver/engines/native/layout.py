@@ -37,6 +37,11 @@ class StateLayout:
         self.words = end // 64
         self._spans = [(start, (1 << width) - 1) for _, (start, width) in sorted(self._fields.items())]
         self._counts = [index for index, variable in enumerate(rules.variables) if variable.type == "count"]
+        sets = [index for index, variable in enumerate(rules.variables) if variable.sort is Sort.SET]
+        is_duel = len(rules.leaders) == len(rules.players) == 2 and not rules.shares_wins
+        has_index = is_duel and not rules.has_long_turns and self.set_bits == 64 and self.words < 64
+        self.set_words = sum(1 << self.first_word(index) for index in sets) if has_index else 0
+        """A bit for each word that holds a set; 0 for a game that has no indexed tables."""
 
     def kind(self, sort: Sort) -> str:
         return {Sort.BOOL: "i1", Sort.INT: "i64", Sort.SET: f"i{self.set_bits}"}[sort]

@@ -68,7 +68,7 @@ class Program:
     def __init__(self, about: tuple[object, ...], write: Callable[[], str]) -> None:
         """`write` gives the assembly, which `about` must determine."""
         llvm = _llvm()
-        name = disk.entry_name(
+        self.name = name = disk.entry_name(
             "code", *about, _processor(), llvm.llvm_version_info, llvm.get_default_triple()
         )
         code = disk.load(name)

@@ -56,6 +56,10 @@ class Searcher:
         for worker in self._workers:
             worker.job.words[word] = value
 
+    def probe(self, indexes: int) -> None:
+        """Later searches look into these tables."""
+        self._set(protocol.ENDINGS, indexes)
+
     def ordered_codes(self, state: bytes, attacker: int, turns: int) -> list[int]:
         worker = self._workers[0]
         worker.job.words[protocol.ATTACKER] = attacker

@@ -206,6 +206,10 @@ class _Body:
                 return f.resize(
                     f.op("xor", "i128", product, f.op("lshr", "i128", product, 64)), "i128", "i64"
                 )
+            case "lowest", [bits]:
+                return f.lowest("i64", bits)
+            case "population", [bits]:
+                return f.population("i64", bits)
             case "prefetch", [address]:
                 return f.call(
                     "llvm.prefetch.p0", "void", f"ptr {f.pointer(address)}", "i32 0", "i32 3", "i32 1"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from hive_model.core.interpreter import Interpreter
 from hive_model.core.question import Question
 from hive_model.core.rules import Move, State, Turn
-from hive_solver.engines.tables.table import EndgameTable
+from hive_solver.engines.tables.result import EndgameTable
 from hive_solver.runtime.budget import Budget
 
 

@@ -93,26 +93,9 @@ class Graph:
 
     def add_placements(self, material: Material, budget: Budget) -> None:
         self._reserve(material.placements, budget)
-        for state, site, _ in material.beginnings(range(len(self.rules.players))):
+        for state, site in material.beginnings():
             while self._place(material, state, site, budget) == CROWDED:
                 self._reserve(self.nodes, budget)
-
-    def tally(
-        self, material: Material, mover: int, distances: Block
-    ) -> Iterator[tuple[int | None, int, int]]:
-        """(player, distance, placements), with the player None for those that nobody wins."""
-        players = len(self.rules.players)
-        totals = [0] * (256 * players + 1)
-        self._words[protocol.DISTANCES] = distances.address
-        for state, site, weight in material.beginnings([mover]):
-            counts = self._attach(protocol.TALLY, 8 * len(totals))
-            self._place(material, state, site, Budget())
-            totals = [total + weight * count for total, count in zip(totals, counts.words, strict=True)]
-        self._words[protocol.TALLY] = 0
-        alike = material.pieces.count(material.pieces[0])  # each of them has been the first in turn
-        for cell, total in enumerate(totals):
-            if total:
-                yield (cell // 256 if cell < 256 * players else None), cell % 256, total // alike
 
     def _place(self, material: Material, state: State, site: int, budget: Budget) -> int:
         sites, rest = len(self.rules.board.names), material.pieces[1:]

@@ -6,16 +6,25 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
+from itertools import product
 from operator import or_
+from pathlib import Path
 
+from hive_model.core.interpreter import Interpreter
 from hive_model.core.ir import Sort
 from hive_model.core.rules import MOVER, UNDERWAY, Rules, State
 from hive_model.files.game import Position
 from hive_solver.engines.native.extras import Field
 from hive_solver.positions.symmetry import symmetries
+from hive_solver.runtime.budget import LimitError
+from hive_solver.runtime.cache import cache_folder
 
 MOST_PLACEMENTS = 90_000_000
 """With mirrors and rotations counted once."""
+
+
+class NoIndexError(LimitError):
+    """These rules or pieces cannot have an indexed table. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -30,12 +39,43 @@ class Material:
 
     @classmethod
     def of(cls, position: Position) -> Material:
-        rules, pieces, bare = position.game.rules, list[int](), []
-        for index, (variable, value) in enumerate(zip(rules.variables, position.state, strict=True)):
+        return cls.at(position.game.rules, position.state)
+
+    @classmethod
+    def at(cls, rules: Rules, state: State) -> Material:
+        pieces, bare = list[int](), []
+        for index, (variable, value) in enumerate(zip(rules.variables, state, strict=True)):
             placed = variable.stored and variable.sort is Sort.SET
             pieces += [index] * value.bit_count() if placed else []
             bare.append(value if variable.stored and not placed else 0)
         return cls(rules, tuple(pieces), tuple(bare))
+
+    @property
+    def name(self) -> str:
+        """As in "QW v Q", with any count or flag that is not at its default."""
+        variables, players = self.rules.variables, self.rules.players
+
+        def army(owner: int | None) -> str:
+            own = (variables[index] for index in self.pieces if variables[index].owner == owner)
+            return "".join(variable.symbol or f"[{variable.name}]" for variable in own)
+
+        others = [
+            f"{variable.name}{'' if variable.player is None else f'[{players[variable.player]}]'}={value}"
+            for variable, value in zip(variables, self.bare, strict=True)
+            if variable.stored and variable.sort is not Sort.SET and value != variable.default
+        ]
+        armies = " v ".join(army(player) or "-" for player in range(len(players)))
+        return ", ".join(filter(None, [armies, army(None), *others]))
+
+    def at_start_of_turn(self, mover: int) -> State:
+        """The bare state with that player to move, and the counts and flags that a turn begins with."""
+        variables, state = self.rules.variables, (mover, *self.bare[1:])
+        fresh = {
+            index: expr
+            for index, expr in self.rules.arrival.items()
+            if index != MOVER and not variables[index].stored and expr.sort is not Sort.SET
+        }
+        return Interpreter(self.rules).updated(state, fresh)
 
     @property
     def placements(self) -> int:
@@ -44,17 +84,19 @@ class Material:
         ways = math.perm(len(self.rules.board.names), len(self.pieces)) // orders
         return ways * len(self.rules.players) // len(symmetries(self.rules))
 
-    def beginnings(self, movers: Iterable[int]) -> Iterator[tuple[State, int, int]]:
-        """States with only the first piece placed, one for each class of sites: with its site and size."""
-        orbits = {
-            frozenset(mapping[site] for mapping in symmetries(self.rules))
-            for site in range(len(self.rules.board.names))
-        }
-        for mover in movers:
-            for orbit in sorted(orbits, key=min):
-                state = list(self.bare)
-                state[MOVER], state[self.pieces[0]] = mover, 1 << min(orbit)
-                yield tuple(state), min(orbit), len(orbit)
+    def beginnings(self) -> Iterator[tuple[State, int]]:
+        """States with only the first piece placed, and its site: one for each mover and class of sites."""
+        sites = range(len(self.rules.board.names))
+        firsts = sorted({min(mapping[site] for mapping in symmetries(self.rules)) for site in sites})
+        for mover, site in product(range(len(self.rules.players)), firsts):
+            state = list(self.bare)
+            state[MOVER], state[self.pieces[0]] = mover, 1 << site
+            yield tuple(state), site
+
+
+def tables_folder(rules: Rules | None = None) -> Path:
+    """Where the indexed tables of these rules are kept; or the folder of all such folders."""
+    return cache_folder() / "tables" / (rules.fingerprint[:24] if rules else "")
 
 
 def ending_of(position: Position) -> Material | None:

@@ -22,6 +22,12 @@ def scratch(words: int) -> int:
 def mix(a: int, b: int) -> int:
     """The two halves of the full product, combined."""
 
+def lowest(bits: int) -> int:
+    """The index of the lowest bit that is set; 64 if none is."""
+
+def population(bits: int) -> int:
+    """How many bits are set."""
+
 def prefetch(address: int) -> None: ...
 def peek(address: int) -> int:
     """Reads a word that another thread may be writing."""
@@ -34,6 +40,8 @@ def exchange(address: int, value: int) -> int:
 
 PLAYERS: int
 STATE_WORDS: int
+SET_WORDS: int
+"""A bit for each word of a state that holds a set of sites. 0 for a game that has no indexed tables."""
 MOST_MOVES: int
 TAKES: int
 WIDE: int

@@ -41,6 +41,8 @@ TWINS = 12
 """A count, then the root's moves that are mirror images of others and so need no search; 0 for none."""
 LANDMARK = 13
 """The state at LANDMARK_PLY of the line at hand; the next word holds the turns left there."""
+ENDINGS = 15
+"""A list of the indexes of the tables that the search may probe, ended by 0; or 0."""
 JOB_WORDS = 16
 
 BUSY_SLOTS = 4096
@@ -63,10 +65,7 @@ SETTLED_FOR = 19
 """For each node, 1 + a player who is known to force a win there."""
 MISFITS = 20
 """A byte for each variable, set once it has not fitted its field."""
-DISTANCES = 21
-"""Only while placements are counted: a byte for each player and node."""
-TALLY = 22
-OVERFLOWS = 23
+OVERFLOWS = 21
 GRAPH_WORDS = 32
 
 # Nodes below FIRST_NODE stand for whole classes of states.

@@ -31,7 +31,6 @@ from hive_solver.engines.native.kernels.machine import (
 from hive_solver.engines.native.kernels.protocol import (
     BEYOND,
     CROWDED,
-    DISTANCES,
     EDGES,
     ENDED,
     EXPANDED,
@@ -50,7 +49,6 @@ from hive_solver.engines.native.kernels.protocol import (
     PAUSED,
     SETTLED_FOR,
     STOP,
-    TALLY,
     WINNER,
     WINS_AT_ONCE,
     WON_BY,
@@ -137,7 +135,7 @@ def reindex(graph: int, first: int, stop: int) -> None:
 
 
 def place(graph: int, written: int, pieces: int, taken: int, sites: int, lowest: int) -> int:
-    """Adds, or counts, every way to put the remaining pieces on free sites.
+    """Adds every way to put the remaining pieces on free sites.
 
     A piece is two words: its variable's first word in a state (0 ends the list), and whether
     the next piece is of the same variable.
@@ -161,16 +159,10 @@ def place(graph: int, written: int, pieces: int, taken: int, sites: int, lowest:
 
 def _meet(graph: int, written: int) -> int:
     state = scratch(STATE_WORDS)
-    if not WORD[graph, TALLY] and _is_crowded(graph):
+    if _is_crowded(graph):
         return CROWDED
     if settle(written, state):
-        node = find(graph, state, not WORD[graph, TALLY])
-        if WORD[graph, TALLY]:
-            cell = PLAYERS * 256
-            for player in range(PLAYERS):
-                distance = BYTE[WORD[graph, DISTANCES], player * WORD[graph, NODES] + node]
-                cell = cell if distance == NO_WIN else min(cell, player * 256 + distance)
-            WORD[WORD[graph, TALLY], cell] += 1
+        find(graph, state, True)
     return 0
 
 

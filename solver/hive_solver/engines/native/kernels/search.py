@@ -5,6 +5,7 @@ from hive_solver.engines.native.kernels.machine import (
     PLANNED,
     PLAYERS,
     SEES_LAST_TURN,
+    SET_WORDS,
     SHARES_WINS,
     STATE_WORDS,
     WIDE,
@@ -28,6 +29,7 @@ from hive_solver.engines.native.kernels.machine import (
 )
 from hive_solver.engines.native.kernels.ordering import reward, scored_moves
 from hive_solver.engines.native.kernels.picking import CODE, take_best
+from hive_solver.engines.native.kernels.probing import probe
 from hive_solver.engines.native.kernels.protocol import (
     ARENA_END,
     ATTACKER,
@@ -35,6 +37,7 @@ from hive_solver.engines.native.kernels.protocol import (
     BUSY_SLOTS,
     CROWDED,
     ENDED,
+    ENDINGS,
     KILLER,
     LANDMARK,
     LANDMARK_PLY,
@@ -157,6 +160,10 @@ def _search(job: int, state: int, turns: int, moves: int, ply: int) -> int:
             return TOO_DEEP
     if moves + 16 * MOST_MOVES > WORD[job, ARENA_END]:
         return TOO_DEEP
+    if SET_WORDS and turns > 2 and WORD[job, ENDINGS]:
+        result = probe(WORD[job, ENDINGS], state, attacker, turns)
+        if result != UNDECIDED:
+            return result
     # The last two turns are most of the tree, and cheaper to try than to order or to look up.
     shortcut = SEES_LAST_TURN and not PLANNED and turns == 2
     if shortcut and attacking:

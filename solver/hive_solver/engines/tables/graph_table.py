@@ -1,35 +1,27 @@
-"""Tables: built, kept in the cache, and asked about positions."""
+"""A table that is a graph of positions: built, kept in the cache, and asked about positions."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Callable
 from dataclasses import astuple
-from typing import NamedTuple
 
 from hive_model.core.rules import Rules, State
 from hive_model.files.game import Position
 from hive_solver.engines.native.extras import Field
 from hive_solver.engines.native.kernels.protocol import BEYOND, NO_WIN
-from hive_solver.engines.native.memory import Block, memory_cap
+from hive_solver.engines.native.memory import Block
 from hive_solver.engines.tables.graph import Graph
-from hive_solver.engines.tables.material import Material, fields_for, widened
+from hive_solver.engines.tables.material import fields_for, widened
+from hive_solver.engines.tables.result import Result
 from hive_solver.runtime import cache
 from hive_solver.runtime.budget import Budget
 
 FORMAT = 2
-TABLE_MEGABYTES = 3500
 _MOST_WIDENINGS = 4
 
 
-class Result(NamedTuple):
-    """An exact result. Without a winner, nobody can force a win."""
-
-    winner: int | None
-    win_in: int | None
-
-
-class EndgameTable:
+class GraphTable:
     def __init__(self, graph: Graph, distances: Block, doubts: Block | None) -> None:
         self._graph, self._distances, self._doubts = graph, distances, doubts
 
@@ -38,7 +30,6 @@ class EndgameTable:
         return self._graph.nodes
 
     def probe(self, state: State) -> Result | None:
-        """None where the table does not settle it. Of sides that can each force a shared win, the fastest."""
         node, rules = self._graph.find(state), self._graph.rules
         if node == BEYOND:
             return None
@@ -51,16 +42,9 @@ class EndgameTable:
         return None if is_doubtful else Result(player, distances[player])
 
     def distance(self, state: State, player: int) -> int | None:
-        """The turns within which the table shows the player's side to win."""
         node, leader = self._graph.find(state), self._graph.rules.sides[player][0]
         distance = NO_WIN if node == BEYOND else self._distances.bytes[leader * self.nodes + node]
         return None if distance == NO_WIN else distance
-
-    def census(self, material: Material, mover: int) -> dict[Result, int]:
-        """The number of placements with each result, with no symmetry removed."""
-        assert not self._doubts, "only a whole table has a census"
-        rows = self._graph.tally(material, mover, self._distances)
-        return {Result(winner, None if winner is None else turns): count for winner, turns, count in rows}
 
     def _parts(self) -> list[bytes | memoryview]:
         header = {
@@ -75,7 +59,7 @@ class EndgameTable:
             cache.store(name, *self._parts())
 
     @classmethod
-    def load(cls, name: str, rules: Rules, memory: int, budget: Budget) -> EndgameTable | None:
+    def load(cls, name: str, rules: Rules, memory: int, budget: Budget) -> GraphTable | None:
         data = cache.load(name)
         if data is None:
             return None
@@ -92,52 +76,13 @@ class EndgameTable:
         return cls(graph, distances, None)
 
 
-def _name(rules: Rules, *covers: object) -> str:
+def graph_name(rules: Rules, *covers: object) -> str:
     return cache.entry_name("table", rules.fingerprint, *covers)
 
 
-class Tables:
-    """Builds tables or reads them from the cache, and holds on to the ending that was used last."""
-
-    def __init__(self, megabytes: int | None = None) -> None:
-        self._memory = memory_cap(TABLE_MEGABYTES, megabytes)
-        self._latest: dict[str, EndgameTable] = {}
-
-    def cached_ending(self, material: Material, budget: Budget) -> EndgameTable | None:
-        name = _name(material.rules, material.pieces, material.bare)
-        if name not in self._latest and (
-            table := EndgameTable.load(name, material.rules, self._memory, budget)
-        ):
-            self._latest = {name: table}
-        return self._latest.get(name)
-
-    def ending(self, position: Position, budget: Budget) -> EndgameTable:
-        """For every placement of the position's pieces, and all that they lead to."""
-        material = Material.of(position)
-        if table := self.cached_ending(material, budget):
-            return table
-        self._latest = {}
-        table = _build(
-            position, lambda graph: graph.add_placements(material, budget), 2**30, self._memory, budget
-        )
-        table.save(_name(material.rules, material.pieces, material.bare))
-        return table
-
-    def onward(self, position: Position, most_nodes: int, budget: Budget) -> EndgameTable:
-        """For what can be reached from one position, nearest first."""
-        name, memory = _name(position.game.rules, position.state), self._memory
-        table = EndgameTable.load(name, position.game.rules, memory, budget)
-        if table is None:
-            table = _build(
-                position, lambda graph: graph.find(position.state, adds=True), most_nodes, memory, budget
-            )
-            table.save(name)
-        return table
-
-
-def _build(
+def build_graph(
     position: Position, seed: Callable[[Graph], object], most_nodes: int, memory: int, budget: Budget
-) -> EndgameTable:
+) -> GraphTable:
     rules = position.game.rules
     fields = fields_for(rules, position.state)
     for tries_left in reversed(range(_MOST_WIDENINGS)):
@@ -146,7 +91,7 @@ def _build(
         graph.explore(most_nodes, budget)
         sets = [index for index in graph.misfits if fields[index].listed is not None]
         if not sets or not tries_left:
-            table = EndgameTable(graph, *graph.analyse(budget))
+            table = GraphTable(graph, *graph.analyse(budget))
             if (
                 table.probe(position.state)
                 or not graph.misfits

@@ -1,0 +1,1 @@
+"""The kernel that builds indexed tables, in the language of native/translate.py."""
