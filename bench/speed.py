@@ -37,10 +37,15 @@ def timed(command, stdin="", **environment):
         return seconds, usage.ru_maxrss / 1024, out.read()
 
 
-def side_by_side(*calls):
+def side_by_side(*calls, empty_cache=False):
     """The median wall time of each, taking turns, after one run each to warm the caches."""
-    rounds = [[timed(*call)[0] for call in calls] for _ in range(RUNS + 1)]
-    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
+
+    def seconds(call):
+        with tempfile.TemporaryDirectory() as cache:
+            return timed(*call, **({"HIVE_SOLVE_CACHE": cache} if empty_cache else {}))[0]
+
+    rounds = [[seconds(call) for call in calls] for _ in range(RUNS + (not empty_cache))]
+    return [statistics.median(times) for times in zip(*rounds[-RUNS:], strict=True)]
 
 
 def row(what, ours, theirs, target):
@@ -54,7 +59,7 @@ def against_the_yardstick(yardstick):
     row(
         "`queen-bee-deep`",
         *side_by_side(([*PROGRAM, deep, "--json", "-j1"],), ([yardstick], queries)),
-        "at most 1.0",
+        "at most 0.15",
     )
     perft = [*PROGRAM, "perft", "-", 7, "--json"], '{"game": "queen-bee"}'
     assert (

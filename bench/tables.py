@@ -1,34 +1,52 @@
-"""Time and memory of Queen Bee tables, each in a process of its own with an empty cache."""
+"""Time, memory and size of Queen Bee tables, from an empty cache. `--six` adds the table of six bees."""
 
 import json
 import sys
 import tempfile
+from pathlib import Path
 
-from speed import timed
+from against_release import released_program
+from speed import PROGRAM, timed
 
-ENDINGS = {
-    "queen and worker each": ({"queen": "d1", "workers": "c8"}, {"queen": "e8", "workers": "b4"}),
-    "queen, worker and warrior against queen and worker": (
-        {"queen": "a6", "workers": "a4", "warriors": "a8"},
-        {"queen": "f6", "workers": "e6"},
-    ),
+FIVE_BEES = {
+    "to_move": "east",
+    "west": {"queen": "a6", "workers": "a4", "warriors": "a8"},
+    "east": {"queen": "f6", "workers": "e6"},
 }
-BUILD = """
+RELEASED_BUILD = """
 import json, sys
 from hive_model import load_game
-from hive_solver.runtime.budget import Budget
-from hive_solver.engines.tables.table import Tables
+from hive_solver.budget import Budget
+from hive_solver.tables.table import ending_table
 position = load_game("queen-bee").position(json.load(sys.stdin))
-table = Tables().ending(position, Budget())
-assert table.probe(position.state)
-print(table.nodes)
+assert ending_table(position, Budget()).probe(position.state)
 """
 
+
+def measured(what, command, stdin=""):
+    with tempfile.TemporaryDirectory() as cache:
+        seconds, megabytes, _ = timed(command, stdin, HIVE_SOLVE_CACHE=cache)
+        disk = sum(file.stat().st_size for file in Path(cache).rglob("*.table"))
+    print(f"| {what} | {seconds:.1f} | {megabytes:.0f} | {disk / 2**20:.1f} |", flush=True)
+    return seconds, megabytes, disk
+
+
+def built(pieces):
+    command = [*PROGRAM, "tables", "--game", "queen-bee", "--pieces", pieces, "--json"]
+    with tempfile.TemporaryDirectory() as cache:
+        entries = json.loads(timed([*command, "--dry-run"], HIVE_SOLVE_CACHE=cache)[2])["entries"]
+    seconds, megabytes, disk = measured(pieces, command)
+    print(f"| | {entries:,} entries | | {8 * disk / entries:.2f} bits each |")
+    return seconds, megabytes
+
+
 if __name__ == "__main__":
-    print("| ending | nodes | building, s | peak MB | from the cache, s |\n|---|---|---|---|---|")
-    for name, (west, east) in ENDINGS.items():
-        position = json.dumps({"to_move": "east", "west": west, "east": east})
-        with tempfile.TemporaryDirectory() as cache:
-            seconds, megabytes, nodes = timed([sys.executable, "-c", BUILD], position, HIVE_SOLVE_CACHE=cache)
-            again = timed([sys.executable, "-c", BUILD], position, HIVE_SOLVE_CACHE=cache)[0]
-        print(f"| {name} | {int(nodes):,} | {seconds:.1f} | {megabytes:.0f} | {again:.1f} |", flush=True)
+    print("| table, with all below it | seconds | peak MB | MB on disk |\n|---|---|---|---|")
+    built("QW v QW")
+    now = built("QWR v QW")
+    with released_program() as (program,):
+        command = [program.with_name("python"), "-c", RELEASED_BUILD]
+        then = measured("QWR v QW, the first release", command, json.dumps(FIVE_BEES))
+    print(f"| the release's ratio to that | {then[0] / now[0]:.1f} | {then[1] / now[1]:.1f} | |")
+    if "--six" in sys.argv:
+        built("QWR v QWR")
