@@ -5,7 +5,8 @@ import sys
 import threading
 
 import pytest
-from small_games import PEBBLES
+from command_line import saved, spawn
+from small_games import ENDLESS, PEBBLES
 
 from hive_model import InputError
 from hive_model.core import limits
@@ -13,6 +14,7 @@ from hive_model.files.game import game_from_text
 from hive_model.files.puzzle import Puzzle
 from hive_solver.analysis.batch import solve
 from hive_solver.engines.native import program
+from hive_solver.engines.native.analysis import Analysis
 from hive_solver.engines.refinement import engine as symbolic
 from hive_solver.runtime.budget import Budget, LimitError
 from hive_solver.runtime.threads import awaited
@@ -76,3 +78,20 @@ with contextlib.suppress(LimitError):
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=50)
     assert (done.returncode, done.stdout) == expected
+
+
+def test_such_rules_are_refused_from_an_estimate_before_any_code_is_written(monkeypatch):
+    spec = ENDLESS.replace("score >= 3", '"any(3 * score + lamp == i for i in range(5, 400))"')
+    rules = game_from_text(spec.replace("+ lamp", "+ (1 if lamp else 0)"), "wordy.yaml").rules
+    Analysis(rules)
+    monkeypatch.setattr(limits, "INSTRUCTIONS", 1500)
+    with pytest.raises(InputError, match="more instructions than the limit of 1500"):
+        Analysis(rules)
+
+
+def test_a_timeout_shorter_than_the_compilation_still_fills_the_cache(tmp_path):
+    (tmp_path / "spec.yaml").write_text(PEBBLES)
+    puzzle = saved(tmp_path, {"game": "spec.yaml", "win_in": 1})
+    ran = spawn(puzzle, "--timeout", 0.01, "--json", HIVE_SOLVE_CACHE=str(tmp_path / "cache"))
+    assert (ran.code, "being prepared" in ran.records[0]["reason"]) == (3, True)
+    assert len(list((tmp_path / "cache").glob("*.code"))) == 1

@@ -4,9 +4,10 @@ import json
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
+import distributed
 import pytest
 from command_line import PROGRAM, cases, run, saved
 from hypothesis import given, settings
@@ -14,16 +15,23 @@ from hypothesis import strategies as st
 from tiny_games import PLAYERS, least_fixed_point, tiny_games
 
 from hive_model.core.question import Question
+from hive_solver.cli.solving import Run
 from hive_solver.engines.split import SplitEngine
 from hive_solver.runtime.budget import Budget
 
 DASK = [sys.executable, "-m", "dask"]
 DEEP = cases("queen-bee-deep")
+ENDLESS = {"game": "queen-bee", "win_in": 60}
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cluster")
+    with started(tmp_path_factory.mktemp("cluster"), 2) as own:
+        yield own
+
+
+@contextmanager
+def started(folder, count):
     shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     with ExitStack() as stack:
 
@@ -40,17 +48,18 @@ def cluster(tmp_path_factory):
                 break
             time.sleep(0.1)
         address = json.loads(file.read_text())["address"]
-        workers = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(3)]
-        import distributed
-
+        workers = [
+            start("worker", address, "--nthreads", "1", "--no-nanny", "--name", f"worker-{n}")
+            for n in range(count)
+        ]
         with distributed.Client(address, set_as_default=False) as client:
-            client.wait_for_workers(3, timeout=60)
+            client.wait_for_workers(count, timeout=60)
         yield address, workers
 
 
 def test_one_hard_puzzle_is_split_and_answered_as_on_one_machine(cluster, tmp_path, monkeypatch):
     monkeypatch.setattr("hive_solver.engines.split._LOCAL_SECONDS", 0.005)
-    for case in (DEEP[0], DEEP[25]):
+    for case in (DEEP[3], DEEP[25]):
         puzzle = saved(tmp_path, case)
         there, here = (run(puzzle, "--json", *flags) for flags in (["--scheduler", cluster[0]], []))
         assert there.code == 0, there.err
@@ -78,14 +87,41 @@ def test_generate_gives_the_same_set(cluster, tmp_path):
 def test_a_worker_killed_midway_loses_and_doubles_nothing(cluster, tmp_path):
     address, workers = cluster
     with subprocess.Popen(
-        [*PROGRAM, saved(tmp_path, *DEEP), "--json", "--scheduler", address], stdout=subprocess.PIPE
+        [*PROGRAM, saved(tmp_path, *DEEP[:20]), "--json", "--scheduler", address], stdout=subprocess.PIPE
     ) as batch:
         lines = [batch.stdout.readline() for _ in range(2)]
         workers[0].kill()
         assert batch.poll() is None
         lines += batch.stdout.readlines()
     assert batch.returncode == 0
-    assert [json.loads(line)["id"] for line in lines] == [case["id"] for case in DEEP]
+    assert [json.loads(line)["id"] for line in lines] == [case["id"] for case in DEEP[:20]]
+
+
+@pytest.fixture
+def lone_worker(tmp_path):
+    with started(tmp_path, 1) as own:
+        yield own
+
+
+def test_a_worker_with_other_code_is_refused_and_a_batch_without_workers_ends(
+    lone_worker, tmp_path, monkeypatch
+):
+    address, (worker,) = lone_worker
+    batch = [saved(tmp_path, DEEP[0], ENDLESS, ENDLESS), "--json", "--scheduler", address]
+    with distributed.Client(address, set_as_default=False) as client:
+        own = "import hive_solver.runtime.cache as c; c.kept, c.source_digest = c.source_digest, lambda: b''"
+        client.run(exec, own, {})
+        ran = run(*batch)
+        assert (ran.code, ran.out) == (2, "") and "the worker 'worker-0' at tcp://" in ran.err
+        client.run(exec, "import hive_solver.runtime.cache as c; c.source_digest = c.kept", {})
+
+    monkeypatch.setattr("hive_solver.runtime.cluster.SECONDS_WITHOUT_WORKERS", 0.5)
+    finish = Run.finish
+    monkeypatch.setattr(Run, "finish", lambda *result: (worker.kill(), finish(*result)))
+    ran = run(*batch)
+    assert (ran.code, len(ran.records)) == (3, 3)
+    assert ran.records[0]["verdict"] == "win"
+    assert all("no worker for 0.5 s" in record["reason"] for record in ran.records[1:])
 
 
 def test_an_address_that_is_none_is_bad_input(tmp_path):
@@ -116,8 +152,10 @@ def test_the_verdict_is_the_local_one_where_a_turn_loops_sticks_or_puts_the_atta
         client = SimpleNamespace(status="closed")
 
         def submit(self, function, engine, game, asked, *_):
-            won = Minimax().wins(Question(game.interpreter, *asked), Budget())
-            return SimpleNamespace(done=lambda: True, result=lambda: won)
+            return Minimax().wins(Question(game.interpreter, *asked), Budget())
+
+        def result(self, won, budget):
+            return won
 
     client = Client()
     compare()

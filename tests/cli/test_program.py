@@ -168,3 +168,15 @@ def test_help_into_a_closed_pipe():
     done = subprocess.run([*PROGRAM, "show", "--help"], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_pattern_is_expanded_as_a_shell_would(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("b", "a", "[a]"):
+        saved(tmp_path, {**WIN, "id": name}, name=f"{name}.yaml")
+    assert [record["id"] for record in run("show", "?.yaml", "[a].yaml", "--json").records] == [
+        "a",
+        "b",
+        "[a]",
+    ]
+    assert "*.json: no such file" in run("show", "*.json").err

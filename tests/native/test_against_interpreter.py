@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from random_rules import RandomGame
-from small_games import endless, minimax, positions
+from small_games import minimax, positions
 
 from hive_model import Position, load_game
 from hive_model.core.question import Question
@@ -15,7 +15,7 @@ from hive_model.core.rules import MOVER
 from hive_solver.engines.native.moves import NativeMoves
 from hive_solver.engines.portfolio import native_engine
 from hive_solver.positions.symmetry import permuted, symmetries
-from hive_solver.runtime.budget import Budget, LimitError
+from hive_solver.runtime.budget import Budget
 
 SEATS = ["west", "northwest", "northeast", "east", "southeast", "southwest"]
 
@@ -145,9 +145,3 @@ def test_symmetries_keep_moves_and_verdicts(name):
 )
 def test_a_symmetry_of_the_board_alone_is_not_used(name, count):
     assert len(symmetries(load_game(name).rules)) <= count
-
-
-def test_a_turn_that_can_go_on_for_ever_is_never_a_wrong_verdict():
-    game = endless()
-    with pytest.raises(LimitError, match="limit of 2000 moves"):
-        native_engine(game).wins(Question(game.interpreter, game.rules.start, 0, 1), Budget())

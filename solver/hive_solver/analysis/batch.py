@@ -17,6 +17,7 @@ from hive_solver.analysis.session import Session
 from hive_solver.analysis.solution import Solution
 from hive_solver.analysis.solving import solve_in
 from hive_solver.engines.native.cooperation import HelpEngine
+from hive_solver.runtime.budget import LimitError
 from hive_solver.runtime.cluster import connected
 from hive_solver.runtime.workers import ordered_map
 
@@ -109,8 +110,10 @@ def solve_all(
             yield from (_attempt(settings, item, jobs, progress) for item in ahead)
             return
     sent, kept = tee(chain(ahead, rest))
-    results = ordered_map(partial(_solution, settings), sent, jobs=jobs, scheduler=scheduler) if ahead else ()
-    for result, item in zip(results, kept, strict=True):
+    results = ordered_map(
+        partial(_solution, settings), sent, jobs=jobs, scheduler=scheduler, unanswered=_unanswered
+    )
+    for result, item in zip(results if ahead else (), kept, strict=True):
         if isinstance(result, InputError):
             yield result
         elif isinstance(item, Puzzle):
@@ -127,6 +130,12 @@ def _attempt(
         return item if isinstance(item, InputError) else settings.solve(item, jobs, progress)
     except InputError as error:
         return error.at(item.where)
+
+
+def _unanswered(item: Puzzle | InputError, loss: LimitError) -> Solution | InputError:
+    if isinstance(item, InputError):
+        return item
+    return Solution(item.id, "unknown", item.player, reason=str(loss), stipulation=item.stipulation)
 
 
 def _solution(settings: Settings, item: Puzzle | InputError) -> Solution | InputError:

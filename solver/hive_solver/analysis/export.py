@@ -34,7 +34,8 @@ class Formula(NamedTuple):
         from hive_solver.sat.z3_backend import smt_lib
 
         names = [f"(define-fun |{name}| () Bool v{variable})" for variable, name in self.names.items()]
-        head = [f"; hive-solve export, format {FORMAT}", f"; {self.meaning}", "(set-logic QF_UF)"]
+        head = [f"; hive-solve export, format {FORMAT}", f"; {self.meaning}"]
+        head += ["(set-option :produce-models true)", "(set-logic QF_UF)"]
         return "\n".join([*head, smt_lib(0, self.variables, self.clauses), *names, "(check-sat)\n"])
 
     def cp_sat(self) -> str:

@@ -65,6 +65,8 @@ class Session:
 
     def budget(self, seconds: float | None = None) -> Budget:
         """A deadline that `stop` also ends."""
+        if self._running.is_out_of_memory:
+            self._running = Budget()
         return Budget(seconds, self._running)
 
     def stop(self) -> None:

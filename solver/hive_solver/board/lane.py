@@ -104,12 +104,12 @@ class Lane:
                 self._changed.wait_for(lambda: self._jobs)
                 job, budget = self._running = self._jobs[-1], Budget()
             for answer in self._answers(job, budget):
-                if budget.remaining:
+                if not budget.is_cancelled:
                     job.tell(answer)
             with self._changed:
                 self._running, self._session = None, self._session if self._keeps_session else None
                 self._changed.notify_all()
-                if budget.remaining:
+                if not budget.is_cancelled:
                     self._jobs.remove(job)
                     job.tell(None)
 

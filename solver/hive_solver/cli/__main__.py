@@ -8,11 +8,12 @@ _INTERRUPTED = 130
 
 def run() -> int:
     try:
-        from hive_solver.cli.main import main
-        from hive_solver.runtime.threads import drop_at_exit
+        from hive_solver.cli import watchdog
 
-        code = main()
-        drop_at_exit(code)
+        watchdog.start()
+        from hive_solver.cli.main import run_as_program
+
+        code = run_as_program()
         gc.freeze()  # or Python looks for garbage several times as it exits
     except KeyboardInterrupt:
         return _INTERRUPTED

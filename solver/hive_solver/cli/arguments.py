@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -25,8 +27,24 @@ def seconds(value: float | None) -> float | None:
     return value
 
 
+def expanded(files: list[Path] | None) -> list[Path] | None:
+    """Each pattern as the files that it matches, since the shells of Windows leave that to the program."""
+    found: list[Path] = []
+    for file in files or ():
+        matches = []
+        if re.search(r"[*?[]", name := str(file)) and not os.path.lexists(name):
+            import glob
+
+            matches = sorted(glob.glob(name))  # noqa: PTH207 (Path.glob takes no absolute pattern)
+        found += map(Path, matches or [name])
+    return files and found
+
+
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A puzzle file; - is standard input.")]
-Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Puzzle files; - is standard input.")]
+Files = Annotated[
+    list[Path],
+    typer.Argument(metavar="FILE...", callback=expanded, help="Puzzle files; - is standard input."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Timeout = Annotated[
     float | None,
@@ -68,7 +86,9 @@ GameOptions = Annotated[
 def cores(jobs: int | None) -> int:
     if jobs is not None:
         return jobs
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, 61)  # the most processes that a pool may have on Windows
 
 
 def pairs(settings: Iterable[str] | None, flag: str = "--option") -> dict[str, str]:

@@ -12,22 +12,42 @@ from typing import Annotated
 import typer
 
 from hive_model.core.errors import InputError
-from hive_solver.cli import commands
+from hive_solver.cli import commands, watchdog
 from hive_solver.cli.commands import SUMMARIES
 from hive_solver.cli.output import ClosedPipeError, Warnings, complain, prepare_streams, say
 from hive_solver.cli.status import Code
+from hive_solver.runtime import memory
 from hive_solver.runtime.budget import LimitError
 from hive_solver.runtime.notices import LOGGER
+from hive_solver.runtime.threads import drop_at_exit, finish_preparations, is_preparing
 
 PROGRAM = "hive-solve"
 COMPLETING = "_HIVE_SOLVE_COMPLETE"
 OWN_FLAGS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 
 
+def run_as_program() -> int:
+    """`main`, in a process that does nothing else."""
+    memory.own_process()
+    code = main()
+    if code in (Code.NEGATIVE, Code.BAD_INPUT, Code.UNKNOWN) and is_preparing():
+        from hive_solver.cli.progress import Progress
+
+        with Progress("compiling the rules for the next run"):  # or short timeouts would never get further
+            finish_preparations()
+    drop_at_exit(code)
+    return code
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     prepare_streams()
     try:
-        _run(list(sys.argv[1:] if arguments is None else arguments))
+        try:
+            memory.setting()
+            _run(list(sys.argv[1:] if arguments is None else arguments))
+        finally:
+            if watchdog.interrupted.is_set():
+                raise KeyboardInterrupt
     except SystemExit as ending:
         if isinstance(ending.__context__, BrokenPipeError):  # in Typer's own output, such as the help
             return Code.CLOSED_PIPE

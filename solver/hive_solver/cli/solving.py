@@ -126,5 +126,5 @@ class Run:
         self.progress.update(f"{self.tally}making the page")
         self.sheets.append(make_sheet(puzzle, solution, session, self.settings.timeout))
         if self.sheets[-1].cut_short:
-            notes.append("The time ran out, so its page is not complete.")
+            notes.append("A limit ran out, so its page is not complete.")
             self.status.note(Code.UNKNOWN)

@@ -15,6 +15,7 @@ from hive_model.files.puzzle import Puzzle, as_line, load_puzzles
 from hive_model.files.writing import write_whole
 
 LINE_START = b'{"format": '
+_PAST_ANY_SET = 1 << 30
 
 
 class SetFile:
@@ -33,9 +34,10 @@ class SetFile:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._is_new and not self._file.closed and not self._size():
-            self._path.unlink(missing_ok=True)
+        is_unused = self._is_new and not self._file.closed and not self._size()
         self._file.close()
+        if is_unused:
+            self._path.unlink(missing_ok=True)
 
     def earlier(self) -> Iterator[Puzzle]:
         """The puzzles that are there. A last line that a kill cut short is dropped."""
@@ -51,12 +53,15 @@ class SetFile:
                 self._file.truncate(self._size() - len(last))
         if self._size():
             yield from load_puzzles(self._path)
-            self._lock()  # closing any handle on a file gives up its lock
+            if sys.platform != "win32":
+                self._lock()  # closing any handle on a file gives up its lock
 
     def add(self, puzzle: Puzzle) -> None:
         line = as_line(puzzle, self._path).encode()
         if self._replacing:  # the old set goes only when its successor has begun
             with self._file:
+                if sys.platform == "win32":  # where an open file cannot be replaced
+                    self._file.close()
                 write_whole(self._path, line)
                 self._open()
             self._replacing = False
@@ -88,13 +93,17 @@ class SetFile:
         return os.fstat(self._file.fileno()).st_size
 
     def _lock(self) -> None:
-        if sys.platform == "win32":
-            return
-        import fcntl
-
         try:
-            # Not flock, which forked workers would hold on to after a kill.
-            fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if sys.platform == "win32":
+                import msvcrt
+
+                self._file.seek(_PAST_ANY_SET)  # a locked byte cannot be read
+                msvcrt.locking(self._file.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                # Not flock, which forked workers would hold on to after a kill.
+                fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except (BlockingIOError, PermissionError):
             self._file.close()
             raise self._error("is being written by another run", "let that run end first") from None

@@ -92,10 +92,7 @@ class SplitEngine:
                             runs[later] = self._cluster.submit(
                                 _wins, self._engine, self._game, later[1:], budget.remaining, name
                             )
-                    while not runs[question].done():
-                        budget.check()
-                        time.sleep(0.005)
-                    self._known[question] = runs[question].result()
+                    self._known[question] = self._cluster.result(runs[question], budget)
                 if self._known[question] == root.attacking:
                     yield choices[index][0]
         finally:

@@ -7,6 +7,7 @@ model found here may be no position.
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import product
@@ -16,6 +17,8 @@ import z3
 
 from hive_model.core import build
 from hive_model.core.ir import Expr, Op, Sort, walk
+from hive_solver.runtime.budget import LimitError
+from hive_solver.sat.z3_context import limits_as_errors, new_context, new_solver
 
 _MOST_SETS_IN_A_DIAGRAM = 7
 _MILLISECONDS = 10_000
@@ -25,12 +28,13 @@ _GEOMETRY = (Op.REACH, Op.FLOOD, Op.GATHER)
 
 def is_impossible(formula: Expr, everywhere: int) -> bool:
     """True only if no state and no choice of sites meets the formula."""
-    context = z3.Context()
+    context = new_context()
     translation = Translation([formula], everywhere, context)
-    solver = z3.Solver(ctx=context)
-    solver.set(timeout=_MILLISECONDS, ctrl_c=False)
-    solver.add(translation.value(formula), *translation.facts)
-    return bool(solver.check() == z3.unsat)
+    solver = new_solver(context, timeout=_MILLISECONDS)
+    with contextlib.suppress(LimitError), limits_as_errors():
+        solver.add(translation.value(formula), *translation.facts)
+        return bool(solver.check() == z3.unsat)
+    return False
 
 
 class Translation:

@@ -7,6 +7,7 @@ Nothing here is trusted: the bounds are proved afterwards like any other lemma.
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections.abc import Sequence
 from fractions import Fraction
@@ -21,7 +22,8 @@ from hive_model.core.rules import MOVER, UNDERWAY, MoveKind
 from hive_model.files.game import Game
 from hive_solver.lemmas.bounds import Prices, goal_quantities, resources
 from hive_solver.lemmas.counting import Translation
-from hive_solver.runtime.budget import Budget
+from hive_solver.runtime.budget import Budget, LimitError
+from hive_solver.sat.z3_context import limits_as_errors, new_context, new_solver
 
 MOST_TURNS = 6
 _MOST_ROUNDS = 80
@@ -56,14 +58,12 @@ class _Change(NamedTuple):
 
 def find_prices(game: Game, player: int, budget: Budget) -> list[list[Prices]]:
     """The prices for 1 turn, 2 turns and so on, as far as every way to win has any."""
-    context = z3.Context()
+    context = new_context()
     ways = [_Pricing(game, player, quantity, context) for quantity in goal_quantities(game.rules, player)]
     levels: list[list[Prices]] = []
-    try:
+    with contextlib.suppress(_NoBoundError, LimitError), limits_as_errors():
         while ways and len(levels) < MOST_TURNS:
             levels.append([way.one_turn_more(budget) for way in ways])
-    except _NoBoundError:
-        pass
     return levels
 
 
@@ -92,14 +92,13 @@ class _Pricing:
         ]
         translation = Translation(exprs, rules.board.everywhere, self._context)
         is_legal, gain, final_gain, next_mover, *amounts = map(translation.value, exprs)
-        solver, half = z3.Solver(ctx=self._context), len(self._amounts)
-        solver.set(timeout=_MILLISECONDS, ctrl_c=False)
+        solver, half = new_solver(self._context, timeout=_MILLISECONDS), len(self._amounts)
         solver.add(is_legal, *translation.facts)
         return solver, _Change(amounts[half:], amounts[:half], gain, final_gain, next_mover)
 
     def one_turn_more(self, budget: Budget) -> Prices:
         program = z3.Optimize(ctx=self._context)
-        program.set(timeout=_MILLISECONDS)
+        program.set(timeout=_MILLISECONDS, ctrl_c=False)
         unknowns = [
             [z3.Real(f"price {mover} {index}", self._context) for index in range(len(self._amounts))]
             for mover in range(len(self._game.players))

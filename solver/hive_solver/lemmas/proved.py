@@ -44,7 +44,8 @@ def proved_lemmas(game: Game) -> tuple[Lemma, ...]:
         return ()
     findings = _cached(game)
     if findings is None:
-        findings = _work_out(game)
+        unbroken, findings = Budget(), _work_out(game)
+        unbroken.check()  # what a want of memory has cut short is not kept
         cache.store(_entry(game), json.dumps(findings).encode())
     _warn(game, findings)
     derived = [lemma for player, levels in findings.bounds for lemma in priced_lemmas(game, player, levels)]

@@ -19,7 +19,7 @@ from hive_model.files.writing import write_whole
 
 MOST_BYTES = 4 << 30
 _SIGNATURE_BYTES = 32
-_COMPUTE_NOTHING = {"__pycache__", "board", "booklet", "cli", "compose", "render", "verify"}
+_COMPUTE_NOTHING = frozenset({"board", "booklet", "cli", "compose", "render", "verify"})
 """Folders of the source that no cached thing comes from."""
 
 
@@ -32,19 +32,20 @@ def cache_folder() -> Path:
 
 
 @cache
-def _code_version() -> bytes:
-    """Whatever computes a cached thing, so that no release reads what another has written."""
+def source_digest(left_out: frozenset[str] = frozenset()) -> bytes:
+    """A hash of hive-solve's Python files, without the folders that are named."""
     digest = hashlib.sha256()
     for package in (Path(hive_model.__file__).parent, Path(__file__).parent.parent):
         for folder, inner, names in os.walk(package):
-            inner[:] = sorted(set(inner) - _COMPUTE_NOTHING)
+            inner[:] = sorted(set(inner) - left_out - {"__pycache__"})
             for name in sorted(name for name in names if name.endswith(".py")):
-                digest.update(Path(folder, name).read_bytes())
+                digest.update(Path(folder, name).read_bytes().replace(b"\r", b""))
     return digest.digest()
 
 
 def entry_name(kind: str, *about: object) -> str:
-    return f"{hashlib.sha256(_code_version() + repr(about).encode()).hexdigest()[:40]}.{kind}"
+    """It depends on whatever computes a cached thing, so that no release reads what another has written."""
+    return f"{hashlib.sha256(source_digest(_COMPUTE_NOTHING) + repr(about).encode()).hexdigest()[:40]}.{kind}"
 
 
 def _secret(folder: Path) -> bytes:

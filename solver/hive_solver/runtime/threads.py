@@ -14,7 +14,7 @@ from hive_solver.runtime.budget import Budget, LimitError
 T = TypeVar("T")
 POLL_SECONDS = 0.02
 _STACK_BYTES = 64 << 20
-_UNREADY = "the time ran out while the rules were being prepared; one run with a longer timeout caches them"
+_UNREADY = "the time ran out while the rules were being prepared; the next run finds them in the cache"
 
 _preparing: dict[Hashable, Task[Any]] = {}
 _exit_code: int | None = None
@@ -26,6 +26,7 @@ class Task(Generic[T]):
     def __init__(self, work: Callable[[], T], finished: SimpleQueue[Task[T]] | None = None) -> None:
         self._work, self._finished, self.done = work, finished, threading.Event()
         self.error: BaseException | None = None
+        self._claim = threading.Lock()
 
     def start(self, stack_bytes: int = 0) -> None:
         usual = threading.stack_size(stack_bytes)
@@ -41,7 +42,13 @@ class Task(Generic[T]):
             raise self.error
         return self._result
 
+    def called_off(self) -> bool:
+        """Keep the call from beginning. False if it has begun."""
+        return self._claim.acquire(blocking=False)
+
     def _run(self) -> None:
+        if not self._claim.acquire(blocking=False):
+            return
         try:
             self._result = self._work()
         except BaseException as error:
@@ -63,8 +70,8 @@ def first_result(
     try:
         for call in calls:
             task = Task(call, finished)
-            task.start(_STACK_BYTES * deep)
             started.append(task)
+            task.start(_STACK_BYTES * deep)
         running = len(calls)
         while True:
             try:
@@ -78,7 +85,7 @@ def first_result(
     finally:
         for task in started:
             # A request that comes before a solver has begun is lost, so it is repeated.
-            while not task.done.wait(0):
+            while not task.called_off() and not task.done.wait(0):
                 stop()
                 task.done.wait(POLL_SECONDS)
 
@@ -100,9 +107,14 @@ def awaited(name: Hashable, work: Callable[[], T], budget: Budget) -> T:
     if task is fresh:
         task.start()
     while not task.done.wait(POLL_SECONDS):
-        if not budget.remaining:
+        if not (budget.remaining or budget.is_out_of_memory):
             raise LimitError(_UNREADY)
+        budget.check()
     return task.result()
+
+
+def is_preparing() -> bool:
+    return bool(_preparing)
 
 
 def finish_preparations() -> None:

@@ -18,12 +18,11 @@ def solve_in_spells(solver: Any, assumptions: Sequence[int], budget: Budget, con
     for spent in range(0, conflicts, _CONFLICTS_AT_A_TIME):
         budget.check()
         solver.conf_budget(min(_CONFLICTS_AT_A_TIME, conflicts - spent))
-        try:
-            answer = solver.solve_limited(list(assumptions))
-        except pysolvers.error:  # python-sat's form of Ctrl-C
-            raise KeyboardInterrupt from None
-        if answer is not None:
-            return bool(answer)
+        # `solve_limited` would answer Ctrl-C by a jump out of the solver, which can corrupt the heap.
+        answer = pysolvers.cadical195_solve_lim(solver.cadical, list(assumptions), 0)
+        solver.status, solver.prev_assumps = answer > 0 if answer else None, list(assumptions)
+        if answer:
+            return bool(answer > 0)
     raise LimitError(f"a formula takes more than the limit of {conflicts:,} conflicts")
 
 

@@ -140,6 +140,8 @@ def _farkas(rows: list[Row]) -> Any:
     """Whole factors for which `is_contradiction` holds, by linear programming; None if there are none."""
     import z3
 
+    from hive_solver.sat.z3_context import limits_as_errors, new_context
+
     def total(weights: Sequence[int]) -> str:
         terms = (f"(* {w if w > 0 else f'(- {-w})'} x{i})" for i, w in enumerate(weights) if w)
         return f"(+ 0 0 {' '.join(terms)})"
@@ -153,13 +155,14 @@ def _farkas(rows: list[Row]) -> Any:
     script = [f"(declare-const x{i} Real) (assert (>= x{i} 0))" for i in range(len(rows))]
     script += [f"(assert (<= {total(column)} 0))" for column in columns if max(column) > 0]
     script += [f"(assert (= {total([row[t] for row in rows])} 0))" for t in terms if t.sort != "set"]
-    context = z3.Context()
+    context = new_context()
     solver = z3.SimpleSolver(ctx=context)
     solver.set(ctrl_c=False)
     solver.from_string(" ".join([*script, f"(assert (<= {total([row[None] for row in rows])} (- 1)))"]))
-    if solver.check() != z3.sat:
-        return None
-    model = solver.model()
+    with limits_as_errors():
+        if solver.check() != z3.sat:
+            return None
+        model = solver.model()
     values = [model.eval(z3.Real(f"x{i}", context), True).as_fraction() for i in range(len(rows))]
     scale = math.lcm(*(value.denominator for value in values))
     return [int(value * scale) for value in values]

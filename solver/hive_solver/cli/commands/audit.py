@@ -61,7 +61,7 @@ def command(
         raise InputError("audit takes either --game or --replay", fix="a saved finding names its own game")
     refuse_overwriting(junit)
     if threading.current_thread() is threading.main_thread():  # so that the engine is ended with us
-        for ending in (signal.SIGTERM, signal.SIGHUP):
+        for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
     puzzle, budget = load_puzzle(replay) if replay else None, Budget(timeout)
     rules = puzzle.game if puzzle else load_game(game or "", arguments.pairs(option))

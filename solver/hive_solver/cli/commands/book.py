@@ -12,12 +12,13 @@ from hive_model.files.writing import write_whole
 from hive_solver.analysis.batch import Settings, Solved, solve_all
 from hive_solver.booklet.book import bind
 from hive_solver.booklet.lessons import lessons
-from hive_solver.booklet.sheet import Order, solved_sheet
+from hive_solver.booklet.sheet import Order, Sheet, solved_sheet
 from hive_solver.cli import arguments
 from hive_solver.cli.output import complain, emit, plural, say
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.status import Code, Status
+from hive_solver.runtime.budget import LimitError
 from hive_solver.runtime.workers import ordered_map
 
 
@@ -45,8 +46,15 @@ def command(
         _print(solved, out, title, as_json)
     orders = [Order(puzzle, engine, timeout) for puzzle in status.accepted(arguments.puzzles_in(files))]
     with Progress(f"0 of {len(orders)} puzzles") as progress:
-        results = ordered_map(solved_sheet, orders, jobs=arguments.cores(jobs), scheduler=scheduler)
+        results = ordered_map(
+            solved_sheet, orders, jobs=arguments.cores(jobs), scheduler=scheduler, unanswered=_left_out
+        )
         for sheet in status.accepted(results):
+            if isinstance(sheet, LimitError):
+                with progress.hidden():
+                    complain(sheet, label="unknown")
+                status.note(Code.UNKNOWN)
+                continue
             sheets.append(sheet)
             progress.update(f"{len(sheets)} of {len(orders)} puzzles")
             with progress.hidden():
@@ -60,6 +68,10 @@ def command(
         else:
             say(f"{plural(len(sheets), 'puzzle')} in {out}. Open it in a browser to play or print.")
     status.exit()
+
+
+def _left_out(order: Order, loss: LimitError) -> Sheet | InputError | LimitError:
+    return LimitError(f"{order.puzzle.id} is left out: {loss}")
 
 
 def _print(results: Iterable[Solved | InputError], out: Path, title: str, as_json: bool) -> NoReturn:
@@ -86,5 +98,5 @@ def _judge(status: Status, name: str, misses: list[str], cut_short: bool) -> Non
         complain(f"{name}: {miss}", label="unexpected")
         status.note(Code.NEGATIVE)
     if cut_short:
-        complain(f"{name}: the time ran out, so its page is not complete", label="unknown")
+        complain(f"{name}: a limit ran out, so its page is not complete", label="unknown")
         status.note(Code.UNKNOWN)

@@ -18,7 +18,10 @@ from hive_solver.cli.status import Code, Status
 
 
 def command(
-    proofs: Annotated[list[Path], typer.Argument(metavar="PROOF...", help="Files that `--proof` wrote.")],
+    proofs: Annotated[
+        list[Path],
+        typer.Argument(metavar="PROOF...", callback=arguments.expanded, help="Files that `--proof` wrote."),
+    ],
     export: Annotated[
         Path | None,
         typer.Option(

@@ -28,7 +28,10 @@ def command(
         list[str] | None, typer.Option("--with", metavar="K=V", help="Set an option of the second game only.")
     ] = None,
     puzzles: Annotated[
-        list[Path] | None, typer.Option("--puzzles", metavar="FILE", help="List those whose answer changes.")
+        list[Path] | None,
+        typer.Option(
+            "--puzzles", metavar="FILE", callback=arguments.expanded, help="List those whose answer changes."
+        ),
     ] = None,
     witness: Annotated[
         Path | None, typer.Option("--witness", metavar="PATH", help="Write the position as a puzzle file.")

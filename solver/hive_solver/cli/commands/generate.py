@@ -54,7 +54,8 @@ def command(
         bool, typer.Option("--tables", help="Use the tables of endings that are built.")
     ] = False,
     exclude: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="Repeat no position of this file.")
+        list[Path] | None,
+        typer.Option(metavar="FILE", callback=arguments.expanded, help="Repeat no position of this file."),
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a set that was begun.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,

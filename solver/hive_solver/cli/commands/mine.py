@@ -25,7 +25,10 @@ LENGTHS = [2, 3, 4]
 
 def command(
     files: Annotated[
-        list[Path], typer.Argument(metavar="GAMES...", help="Game records, or puzzles with moves.")
+        list[Path],
+        typer.Argument(
+            metavar="GAMES...", callback=arguments.expanded, help="Game records, or puzzles with moves."
+        ),
     ],
     out: Annotated[Path, typer.Option(metavar="FILE.jsonl", help="The set's file.")],
     win_in: Annotated[

@@ -15,6 +15,7 @@ from hive_solver.engines.native.kernels.protocol import ATTACKER
 from hive_solver.engines.native.memory import Block, memory_cap
 from hive_solver.engines.native.threads import run_jobs
 from hive_solver.runtime.budget import Budget, LimitError
+from hive_solver.runtime.memory import room
 
 _TREE_MEGABYTES = 512
 _MOST_SIMULATIONS = 1 << 40
@@ -34,7 +35,7 @@ class Adviser:
     def __init__(self, guide: Guide, jobs: int, megabytes: int | None = None) -> None:
         self._guide, self._workers = guide, [Worker(guide) for _ in range(jobs)]
         self._list_bytes = guide.program.function("list_bytes", 1)
-        self._room = memory_cap(_TREE_MEGABYTES, megabytes) // jobs
+        self._room = min(memory_cap(_TREE_MEGABYTES, megabytes), max(1 << 20, room() // 4)) // jobs
         self._trees = [Block(self._room + self._list_bytes(1024)) for _ in range(jobs)]
         self._grown_for: tuple[State, int] | None = None
 

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
-from hive_model.core import build
+from hive_model.core import build, limits
 from hive_model.core.build import EMPTY, FALSE, TRUE, and_, any_, diff, inter, not_, or_, parts
 from hive_model.core.ir import Expr, Op, Sort, walk
 from hive_model.core.rewrite import case_of, consequences, gather, select, substitute, substituter
 from hive_model.core.rules import MOVER, MoveKind, Rules, Update
+from hive_solver.engines.native.assembly import too_many_instructions
 from hive_solver.engines.native.layout import CASE_BITS
 
 HAS_MOVE = 1000
@@ -43,6 +44,7 @@ class Analysis:
         self._facts |= {
             fact.args[0]: EMPTY for fact, value in self._facts.items() if fact.op is Op.ANY and value is FALSE
         }
+        self._refuse_if_too_large()
         self.cases = [case for index in range(len(rules.kinds)) for case in self._cases(index)]
         self.handover_can_finish = [
             any(won is not FALSE for won in self._endings_after(update, self._assuming(player)))
@@ -65,6 +67,23 @@ class Analysis:
     def sees_every_quick_win(self) -> bool:
         complete = all(self._quick_wins.values()) and not self.rules.shares_wins
         return complete and not any(self.handover_can_finish)
+
+    def _refuse_if_too_large(self) -> None:
+        """Each kind of move works the endings out again. Where that may be too much, a sample decides."""
+        size = cache(_least_instructions)
+        guesses = [
+            size(tuple(ending for ending in self.endings if not ending.vars.isdisjoint(kind.effects)))
+            for kind in self.rules.kinds
+        ]
+        if sum(guesses) <= limits.INSTRUCTIONS:
+            return
+        costly = [index for index, guess in enumerate(guesses) if guess]
+        left_after_folding = min(
+            size(self._cases(index)[0].endings) / guesses[index]
+            for index in {costly[0], costly[len(costly) // 2], costly[-1]}
+        )
+        if sum(guesses) * min(1, left_after_folding) > limits.INSTRUCTIONS:
+            raise too_many_instructions()
 
     def _assuming(self, mover: int, more: dict[Expr, Expr] | None = None) -> Callable[[Expr], Expr]:
         return substituter(
@@ -141,6 +160,10 @@ class Analysis:
         ends = select(sites[-1], case.domains[-1], wins)
         ends = gather(sites[0], case.domains[0], ends) if len(sites) == 2 else ends
         return None if any(expr.op is Op.GATHER for expr in walk([ends])) else _touches(ends, build.ALL)
+
+
+def _least_instructions(exprs: tuple[Expr, ...]) -> int:
+    return sum(max(1, len(node.args) - 1) for node in walk(exprs) if node.args)
 
 
 def _route_choice(site: Expr, ends: Expr) -> tuple[Expr, Expr] | None:

@@ -10,6 +10,11 @@ from hive_model.core import limits
 from hive_model.core.errors import InputError
 
 
+def too_many_instructions() -> InputError:
+    cause = f"the rules compile to more instructions than the limit of {limits.INSTRUCTIONS}"
+    return InputError(cause, None, "shorten the spec's lists, or use the engine z3")
+
+
 class Module:
     def __init__(self) -> None:
         self._declarations: dict[str, None] = {}
@@ -20,8 +25,7 @@ class Module:
     def count_instruction(self) -> None:
         self._instructions += 1
         if self._instructions > limits.INSTRUCTIONS:
-            cause = f"the rules compile to more instructions than the limit of {limits.INSTRUCTIONS}"
-            raise InputError(cause, None, "shorten the spec's lists, or use the engine z3")
+            raise too_many_instructions()
 
     def function(
         self, name: str, params: Sequence[str], result: str = "i64", traits: str = "", exported: bool = False

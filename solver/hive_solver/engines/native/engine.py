@@ -13,6 +13,7 @@ from hive_solver.engines.native.compiler import compiled
 from hive_solver.engines.native.extras import Extras
 from hive_solver.engines.native.kernels.protocol import ENDED, OVERFLOWED, TOO_LARGE, WINNER
 from hive_solver.engines.native.layout import StateLayout
+from hive_solver.engines.native.long_turns import LongTurnSearch, Place, Step
 from hive_solver.engines.native.memory import Block
 from hive_solver.engines.native.moves import NativeMoves
 from hive_solver.engines.native.searcher import Searcher
@@ -81,11 +82,33 @@ class NativeEngine:
         return self.moves.legal_moves(state)
 
     def wins(self, question: Question, budget: Budget) -> bool:
-        _, state, attacker, turns = question
-        if (known := self._look_up(lambda: question, budget)) is not None:
-            return known
-        twins = partial(self._twins, question)
-        return self._ready(budget).wins(self._layout.pack(state), attacker, turns, budget, twins)
+        start = Place(self._layout.pack(question.state), question.turns)
+        return self._search(question, budget, start).wins(start)
+
+    def _search(self, question: Question, budget: Budget, root: Place | None = None) -> LongTurnSearch:
+        searcher = self._ready(budget)
+
+        def asked(place: Place) -> Question:
+            return question._replace(state=self._layout.unpack(place.state), turns=place.turns)
+
+        def kernel(place: Place) -> bool:
+            if (known := self._look_up(partial(asked, place), budget)) is not None:
+                return known
+            twins: Callable[[], list[int]] = partial(self._twins, question) if place is root else list
+            return searcher.wins(place.state, question.attacker, place.turns, budget, twins)
+
+        def steps(place: Place) -> Iterator[Step]:
+            here = asked(place)
+            for _, state, result in self._successors(place.state, here):
+                after = here.reached(self._layout.unpack(state), bool(result & ENDED))
+                won = after.is_won if after.is_settled else None
+                yield Step(Place(state, after.turns), bool(result & ENDED), won)
+
+        return LongTurnSearch(kernel, steps, lambda place: self._is_attacking(asked(place)), budget)
+
+    def _is_attacking(self, question: Question) -> bool:
+        """The mover plays for the attacker's win."""
+        return question.attacking
 
     def _look_up(self, ask: Callable[[], Question], budget: Budget) -> bool | None:
         """The answer, if a table holds it. Otherwise a long search is given the tables that it may reach."""
@@ -114,22 +137,18 @@ class NativeEngine:
         return twins
 
     def good_turns(self, question: Question, budget: Budget) -> Iterator[Turn]:
-        searcher, attacking, attacker = self._ready(budget), question.attacking, question.attacker
+        search, attacking = self._search(question, budget), self._is_attacking(question)
 
-        def successors(place: tuple[bytes, int]) -> Iterator[Successor[tuple[bytes, int]]]:
-            for move, after, result in self._successors(place[0], question):
-                yield move, (after, turns_after[bool(result & ENDED)]), bool(result)
+        def successors(place: Place) -> Iterator[Successor[Place]]:
+            for move, after, result in self._successors(place.state, question):
+                yield move, Place(after, turns_after[bool(result & ENDED)]), bool(result)
 
-        def is_good(place: tuple[bytes, int]) -> bool:
-            state, turns = place
-            known = self._look_up(
-                lambda: question._replace(state=self._layout.unpack(state), turns=turns), budget
-            )
-            return (searcher.wins(state, attacker, turns, budget) if known is None else known) == attacking
+        def is_good(place: Place) -> bool:
+            return search.wins(place) == attacking
 
         turns_after = [question.reached(question.state, ended).turns for ended in (False, True)]
         if question.turns or not attacking:
-            start = self._layout.pack(question.state), question.turns
+            start = Place(self._layout.pack(question.state), question.turns)
             yield from (turn for turn, _ in list_turns(start, successors, is_good))
 
     def _successors(self, state: bytes, question: Question) -> Iterator[tuple[Move, bytes, int]]:

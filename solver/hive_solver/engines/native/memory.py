@@ -5,11 +5,9 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import mmap
-import os
 
-from hive_model.core.errors import InputError, Location
-from hive_model.spec.nodes import Node
 from hive_solver.runtime.budget import LimitError
+from hive_solver.runtime.memory import setting
 
 _HUGE_PAGE = 2 << 20
 
@@ -32,11 +30,8 @@ class Block:
 
 
 def memory_cap(default_megabytes: int, megabytes: int | None = None) -> int:
-    """In bytes: the caller's `megabytes`, or else HIVE_SOLVE_MEMORY, or else the default."""
-    chosen = str(megabytes) if megabytes else os.environ.get("HIVE_SOLVE_MEMORY")
-    try:
-        return (
-            Node(chosen, label="the number of megabytes").integer(1) if chosen else default_megabytes
-        ) << 20
-    except InputError as error:
-        raise error.at(Location("HIVE_SOLVE_MEMORY")) from None
+    """In bytes: the caller's `megabytes`, or else HIVE_SOLVE_MEMORY, or else the default.
+
+    It bounds one table. Whoever fills one also asks the process's `room`.
+    """
+    return megabytes << 20 if megabytes else setting() or default_megabytes << 20

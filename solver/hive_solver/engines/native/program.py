@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ctypes
 import os
+import platform
+import sys
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -36,7 +38,10 @@ def _processor() -> tuple[str, str]:
     """The model and the features to compile for."""
     if is_portable():
         return "", ""
-    return _llvm().get_host_cpu_name(), _llvm().get_host_cpu_features().flatten()
+    try:
+        return _llvm().get_host_cpu_name(), _llvm().get_host_cpu_features().flatten()
+    except RuntimeError:  # LLVM does not list the features of every processor
+        return _llvm().get_host_cpu_name(), ""
 
 
 def has_pext() -> bool:
@@ -47,11 +52,12 @@ def has_pext() -> bool:
 
 def _machine() -> Any:
     model, features = _processor()
-    return (
-        _llvm()
-        .Target.from_default_triple()
-        .create_target_machine(model, features, opt=2, jit=True, reloc="pic", codemodel="small")
-    )
+    # On Windows the JIT loads only ELF, which llvmlite writes only under its own default. Arm's small
+    # model cannot span sections that the JIT has placed far apart.
+    is_near = sys.platform != "win32" and platform.machine() == "x86_64"
+    reloc, codemodel = ("pic", "small") if is_near else ("default", "jitdefault")
+    target = _llvm().Target.from_default_triple()
+    return target.create_target_machine(model, features, opt=2, jit=True, reloc=reloc, codemodel=codemodel)
 
 
 def _compile(assembly: str) -> bytes:

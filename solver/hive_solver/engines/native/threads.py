@@ -25,8 +25,12 @@ def run_jobs(calls: Sequence[tuple[Block, Callable[[], int]]], budget: Budget) -
         signal(0)
 
 
+class TooDeepError(LimitError):
+    """The kernel's stack has no room for the line."""
+
+
 def limit_error(reason: int) -> LimitError:
-    return LimitError(
+    return (TooDeepError if reason == TOO_DEEP else LimitError)(
         {
             PAUSED: "the node limit ran out",
             TOO_DEEP: f"a line of play runs past the limit of {MOST_PLIES} moves",

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from hive_solver.engines.native.kernels import protocol
 from hive_solver.engines.native.memory import Block, memory_cap
 from hive_solver.engines.native.program import Program
+from hive_solver.runtime.memory import room
 
 TABLE_MEGABYTES = 1024
 UNLIMITED = 1 << 62
@@ -33,6 +34,12 @@ class TranspositionTable:
 
     def grow(self) -> None:
         old, buckets, job = self._block, self._buckets, self._jobs[0]
+        affordable = 1 << max(1, room() // 2 // self._bucket_bytes).bit_length() - 1  # half is for others
+        self._most_buckets = max(buckets, min(self._most_buckets, affordable))
+        if buckets == self._most_buckets:
+            for each in self._jobs:
+                each.words[protocol.STORES_LEFT] = UNLIMITED
+            return
         self._allocate(min(buckets * _GROWTH, self._most_buckets))
         allowance, job.words[protocol.BUSY] = job.words[protocol.STORES_LEFT], 0
         self._carry_over(job.address, old.address, buckets)

@@ -13,6 +13,7 @@ from hive_solver.engines.refinement.abstraction import Goal
 from hive_solver.engines.refinement.grammar import Grammar
 from hive_solver.engines.refinement.refinement import Refinement
 from hive_solver.lemmas.proved import proved_lemmas
+from hive_solver.runtime import memory
 from hive_solver.runtime.budget import Budget
 from hive_solver.runtime.threads import awaited
 from hive_solver.sat.backend import SolverFaultError
@@ -35,15 +36,18 @@ class ConstraintEngine:
         self._rules = game.rules
         self._game, self._helper, self._proposer = game, helper, proposer
         self._refinements: dict[int, Refinement] = {}
+        memory.shedders.add(self)
+
+    def shed(self) -> None:
+        self._refinements = {}
 
     def _refinement(self, attacker: int, budget: Budget) -> Refinement:
-        if attacker not in self._refinements:
+        refinements = self._refinements
+        if attacker not in refinements:
             lemmas = awaited(("lemmas", self._game), partial(proved_lemmas, self._game), budget)
             goal = Goal(grammar_of(self._rules, self.name), attacker, lemmas)
-            self._refinements[attacker] = Refinement(
-                self._game.interpreter, goal, self._helper, self._proposer
-            )
-        return self._refinements[attacker]
+            refinements[attacker] = Refinement(self._game.interpreter, goal, self._helper, self._proposer)
+        return refinements[attacker]
 
     def legal_moves(self, state: State) -> list[Move]:
         """Every model of the requirements, as the spec states them."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import count, islice, takewhile
+from itertools import combinations, count, islice, takewhile
 
 from hive_model.core import limits
 from hive_model.core.rules import Turn
@@ -19,6 +19,8 @@ from hive_solver.sat.solver import Solver
 
 PROBE_CONFLICTS = 1000
 """For a question whose answer only makes a formula smaller."""
+_LENGTHS_TO_TEST = (8, 16, 32)
+"""Of a run of moves, for circles. Each test compares every two of its states."""
 
 
 class SymbolicTurn:
@@ -173,11 +175,15 @@ class TurnMaker:
     def _unroll(self, turn: SymbolicTurn, phase: Phase) -> None:
         """Add slots until it is proved that no run of these moves is longer."""
         length, previous = self._longest(turn.state, phase), None
+        visited = [turn.state]
         for made in count() if length is None else range(length):
             self._budget.check()
             allowed = self.lowering.circuit.both(turn.may_move, previous.filled if previous else TRUE)
             slot = slots.one_move(self.lowering, self.grammar, turn.state, phase.kinds, allowed)
             if slot.filled == FALSE or (length is None and not self._prober.solve(self._budget, slot.filled)):
+                return
+            visited.append(slot.after)
+            if length is None and made in _LENGTHS_TO_TEST and self._must_circle(turn, slot, visited):
                 return
             if made == limits.MOVES_IN_A_TURN:
                 raise LimitError(f"a turn can run past the limit of {limits.MOVES_IN_A_TURN} moves")
@@ -185,6 +191,16 @@ class TurnMaker:
                 slots.keep_rising(self.lowering, previous, slot)
             self._fill(turn, slot)
             previous = slot
+
+    def _must_circle(self, turn: SymbolicTurn, last: Slot, visited: list[SymbolicState]) -> bool:
+        """Every run of the attacker's that is so long repeats a state, and so a shorter one does as much.
+
+        Not so for a defender, whom the circle saves.
+        """
+        if not self.lowering.rules.are_allies(turn.player, self.attacker):
+            return False
+        differ = (-self.lowering.same_state(*pair) for pair in combinations(visited, 2))
+        return self._prober.attempt(self._budget, PROBE_CONFLICTS, last.filled, *differ) is False
 
     def _room(self, state: SymbolicState, phase: Phase) -> list[Lit] | None:
         """What each move of a run needs, if what the run uses up bounds its length."""

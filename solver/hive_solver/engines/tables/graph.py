@@ -17,6 +17,7 @@ from hive_solver.engines.native.memory import Block
 from hive_solver.engines.native.threads import run_jobs
 from hive_solver.engines.tables.material import Material
 from hive_solver.runtime.budget import Budget, LimitError
+from hive_solver.runtime.memory import room
 
 _SLICE = 1 << 19
 """Nodes swept or indexed between two looks at the clock; expanding goes by far fewer."""
@@ -25,6 +26,7 @@ _SLICE = 1 << 19
 class Graph:
     def __init__(self, rules: Rules, fields: tuple[Field, ...], memory: int, budget: Budget) -> None:
         extras = Extras(key=fields)
+        memory = min(memory, room())
         self.rules, self.fields, self._memory = rules, fields, memory
         self._call = partial(_bound, compiled("retrograde", rules, extras, budget).function)
         self._layout, self.key_bytes = StateLayout(rules), 8 * extras.key_words
