@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from hive_solver.analysis.review import review as review_game
     from hive_solver.analysis.solution import Solution
     from hive_solver.audit.auditor import Audit, AuditFinding, assert_plays, audit_engine
+    from hive_solver.balance.figures import Balance
+    from hive_solver.balance.measuring import balance as measure_balance
     from hive_solver.compose.generator import generate as generate_puzzles
     from hive_solver.compose.recipe import Recipe
     from hive_solver.render.svg import draw as draw_svg
@@ -27,6 +29,7 @@ _HOMES = {
     "Analysis": "analysis.analyse:Analysis",
     "Audit": "audit.auditor:Audit",
     "AuditFinding": "audit.auditor:AuditFinding",
+    "Balance": "balance.figures:Balance",
     "Difference": "verify.differences:Difference",
     "Finding": "verify.findings:Finding",
     "LimitError": "runtime.budget:LimitError",
@@ -42,6 +45,7 @@ _HOMES = {
     "draw_text": "render.text:draw",
     "find_outcome": "analysis.outcome:outcome",
     "generate_puzzles": "compose.generator:generate",
+    "measure_balance": "balance.measuring:balance",
     "perft": "analysis.perft:perft",
     "review_game": "analysis.review:review",
     "solve_puzzle": "analysis.batch:solve",
@@ -52,6 +56,7 @@ __all__ = [
     "Analysis",
     "Audit",
     "AuditFinding",
+    "Balance",
     "Difference",
     "Finding",
     "LimitError",
@@ -67,6 +72,7 @@ __all__ = [
     "draw_text",
     "find_outcome",
     "generate_puzzles",
+    "measure_balance",
     "perft",
     "review_game",
     "solve_puzzle",

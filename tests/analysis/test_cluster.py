@@ -17,6 +17,7 @@ from tiny_games import PLAYERS, least_fixed_point, tiny_games
 from hive_model.core.question import Question
 from hive_solver.cli.solving import Run
 from hive_solver.engines.split import SplitEngine
+from hive_solver.runtime import cache
 from hive_solver.runtime.budget import Budget
 
 DASK = [sys.executable, "-m", "dask"]
@@ -82,6 +83,14 @@ def test_generate_gives_the_same_set(cluster, tmp_path):
     assert run(*order, "--out", tmp_path / "there.jsonl", "--scheduler", cluster[0]).code == 0
     assert run(*order, "--out", tmp_path / "here.jsonl", "--jobs", 1).code == 0
     assert (tmp_path / "there.jsonl").read_text() == (tmp_path / "here.jsonl").read_text()
+
+
+def test_balance_gives_the_same_figures(cluster, monkeypatch):
+    order = ["balance", "hex", "--option", "size=3", "--rounds", 3, "--games", 30, "--playouts", 0, "--json"]
+    here = run(*order, "--jobs", 1).records
+    load = cache.load
+    monkeypatch.setattr(cache, "load", lambda name: None if name.endswith(("balance", "weights")) else load(name))
+    assert here and run(*order, "--scheduler", cluster[0]).records == here
 
 
 def test_a_worker_killed_midway_loses_and_doubles_nothing(cluster, tmp_path):

@@ -19,6 +19,7 @@ SUMMARIES = {
     "book": "Write one offline page, to play the puzzles on or to print.",
     "verify": "Prove a spec's properties and run its scenarios.",
     "diff": "Prove two readings or specs the same, or show where they differ.",
+    "balance": "Measure how fair a game is, by self-play, over its options and house rules.",
     "audit": "Hold another engine to the rules, and name those it breaks.",
     "engine": "Serve the audit protocol on standard input and output.",
     "vectors": "Write the audit's cases and answers, for your own test suite.",
