@@ -18,4 +18,6 @@ if __name__ == "__main__":
         seconds, _, out = timed([*COMMAND, "--games", 1000])
         found = json.loads(out)
         extra = sum(own["games"] for own in found["thought"].values())
-        print(f"1,000 games, and {extra} with more thought: {seconds:.0f} s (target: 60); wins: {found['wins']}")
+        print(
+            f"1,000 games, and {extra} with more thought: {seconds:.0f} s (target: 60); wins: {found['wins']}"
+        )

@@ -89,7 +89,9 @@ def test_balance_gives_the_same_figures(cluster, monkeypatch):
     order = ["balance", "hex", "--option", "size=3", "--rounds", 3, "--games", 30, "--playouts", 0, "--json"]
     here = run(*order, "--jobs", 1).records
     load = cache.load
-    monkeypatch.setattr(cache, "load", lambda name: None if name.endswith(("balance", "weights")) else load(name))
+    monkeypatch.setattr(
+        cache, "load", lambda name: None if name.endswith(("balance", "weights")) else load(name)
+    )
     assert here and run(*order, "--scheduler", cluster[0]).records == here
 
 

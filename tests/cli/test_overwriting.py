@@ -20,7 +20,11 @@ WRITERS = [
 ]
 
 
-@pytest.mark.parametrize("kept", ["puzzles/q02.yaml", "puzzles/queen-bee-graded.jsonl", "specs/hex.yaml"])
+KEPT = ["puzzles/q02.yaml", "puzzles/queen-bee-graded.jsonl", "specs/hex.yaml"]
+KEPT += ["specs/house-rules/bees-and-wasps-crowding.yaml"]
+
+
+@pytest.mark.parametrize("kept", KEPT)
 @pytest.mark.parametrize("command", WRITERS, ids=lambda command: command[-1])
 def test_a_forgotten_name_costs_no_puzzle_and_no_spec(command, kept, tmp_path):
     copy = tmp_path / (ROOT / kept).name

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,11 @@ def find_spec(game: str | os.PathLike[str], folder: Path = Path()) -> Spec:
 
 def shipped_name(text: str) -> str | None:
     return match_name(text.strip().replace("&", "and"), shipped_games())
+
+
+def looks_like_a_spec(text: str) -> bool:
+    """In YAML or JSON. A spec with a slip in it is still known by this, and so reported as a spec."""
+    return bool(re.search(r"""(?m)^(?:extends|board) *:|^(?: {1,4}|\t)"extends" *:|"notation" *:""", text))
 
 
 def _path_of(game: str | os.PathLike[str], folder: Path) -> Path:

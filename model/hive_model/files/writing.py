@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
@@ -45,6 +46,8 @@ def _replace(target: Path, data: Iterable[bytes | memoryview]) -> None:
 
 def _filled_then_named(draft: Path, data: Iterable[bytes | memoryview]) -> bool:
     """Linux can write a file that has no name yet, of which a kill leaves nothing. False elsewhere."""
+    if sys.platform != "linux":
+        return False
     try:
         handle = os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
     except (AttributeError, OSError):

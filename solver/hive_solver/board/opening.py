@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import os
-import re
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path, PurePath
@@ -15,14 +14,12 @@ from hive_model.files.decoding import read_text, text_of
 from hive_model.files.game import Game, game_of
 from hive_model.files.puzzle import FIELDS, Override, Puzzle, parse_puzzle, read_puzzles
 from hive_model.files.sources import puzzle_documents
-from hive_model.files.specs import find_spec, shipped_games, shipped_name
+from hive_model.files.specs import find_spec, looks_like_a_spec, shipped_games, shipped_name
 from hive_model.spec.nodes import Node
 from hive_model.spec.spec import Spec
 from hive_solver.board.asking import Asked, sent_spec, shipped_spec
 
 MOST_PUZZLES = 500
-_SECTION_OF_A_SPEC = re.compile(r"""(?m)^(?:extends|board) *:|^(?: {1,4}|\t)"extends" *:|"notation" *:""")
-"""In YAML or JSON. A spec with a slip in it is still known by this, and so reported as a spec."""
 
 
 def opened_file(name: str | None, override: Override | None) -> dict[str, Any]:
@@ -30,7 +27,7 @@ def opened_file(name: str | None, override: Override | None) -> dict[str, Any]:
     spec, options = override or (None, {})
     if name is not None:
         is_file = os.path.isfile(name)  # noqa: PTH113 (Path raises for a long name)
-        if not (_SECTION_OF_A_SPEC.search(read_text(name)) if is_file else shipped_name(name)):
+        if not (looks_like_a_spec(read_text(name)) if is_file else shipped_name(name)):
             return _listing(read_puzzles(name, override))
         spec = find_spec(Path(name) if is_file else name)
     return _listing([_start_of(game_of(spec or find_spec(next(iter(shipped_games()))), options))])
@@ -44,7 +41,7 @@ def opened_text(asked: Asked) -> dict[str, Any]:
     except ValueError:
         raise InputError("base64 is not valid Base64") from None
     text = text_of(data, Location(name))
-    if _SECTION_OF_A_SPEC.search(text):
+    if looks_like_a_spec(text):
         return _listing([_start_of(game_of(sent_spec(text, name), None))])
 
     def spec_named(named: str) -> Spec:

@@ -14,6 +14,7 @@ import typer
 from hive_model.core.errors import InputError
 from hive_solver.cli import commands, watchdog
 from hive_solver.cli.commands import SUMMARIES
+from hive_solver.cli.file_lists import with_flags_repeated
 from hive_solver.cli.output import ClosedPipeError, Warnings, complain, prepare_streams, say
 from hive_solver.cli.status import Code
 from hive_solver.runtime import memory
@@ -96,7 +97,7 @@ def _run(arguments: list[str]) -> None:
         command = import_module(f"{commands.__name__}.{name}").command if is_used else lambda: None
         app.command(name, help=SUMMARIES[name])(command)
     LOGGER.handlers[:] = [Warnings()]
-    typer.main.get_command(app).main(arguments or ["--help"], prog_name=PROGRAM)
+    typer.main.get_command(app).main(with_flags_repeated(arguments) or ["--help"], prog_name=PROGRAM)
 
 
 def _refuse_misspelt_command(word: str) -> None:

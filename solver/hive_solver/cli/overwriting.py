@@ -12,7 +12,12 @@ from hive_model.files.documents import read_documents
 from hive_model.spec.nodes import match_name
 
 _READABLE = (".yaml", ".yml", ".json", ".jsonl")
-_FOREIGN_FIELDS = {"other": ["board", "game"], "positions": ["board", "win_in"], "puzzles": ["board"]}
+_OF_A_SPEC = ["board", "extends"]
+_FOREIGN_FIELDS = {
+    "other": [*_OF_A_SPEC, "game"],
+    "positions": [*_OF_A_SPEC, "win_in"],
+    "puzzles": _OF_A_SPEC,
+}
 """For each kind of output, the fields which show that a file is not of that kind."""
 
 

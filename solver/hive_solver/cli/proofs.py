@@ -14,6 +14,7 @@ from hive_model.files.puzzle import Override, Puzzle
 from hive_solver.analysis.session import Session
 from hive_solver.analysis.solution import Solution
 from hive_solver.cli import arguments
+from hive_solver.cli.output_formats import refuse_other_format
 from hive_solver.cli.overwriting import refuse_overwriting
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def puzzles_to_prove(
     files: list[Path], proof: Path | None, rules: Override | None
 ) -> Iterable[Puzzle | InputError]:
     refuse_overwriting(proof, files)
+    refuse_other_format(proof, ".json")
     if proof and not proof.is_dir():
         return [arguments.only_puzzle(files, "--proof with a file's name, not a folder's,", rules)]
     return arguments.puzzles_in(files, rules)

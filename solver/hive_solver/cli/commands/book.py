@@ -15,6 +15,7 @@ from hive_solver.booklet.lessons import lessons
 from hive_solver.booklet.sheet import Order, Sheet, solved_sheet
 from hive_solver.cli import arguments
 from hive_solver.cli.output import complain, emit, plural, say
+from hive_solver.cli.output_formats import refuse_other_format
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.status import Code, Status
@@ -37,6 +38,7 @@ def command(
     as_json: arguments.Json = False,
 ) -> None:
     refuse_overwriting(out, files)
+    refuse_other_format(out, ".html", ".htm", ".pdf")
     status, sheets = Status(), []
     title = title or ("Puzzles" if str(files[0]) == "-" else PuzzleSource.named(files[0]).stem)
     if out.suffix.lower() == ".pdf":

@@ -9,6 +9,7 @@ from hive_model.files.writing import write_whole
 from hive_solver.analysis.export import moves_formula, win_formula
 from hive_solver.cli import arguments
 from hive_solver.cli.output import emit, say
+from hive_solver.cli.output_formats import refuse_other_format
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.runtime.budget import Budget
 
@@ -32,6 +33,7 @@ def command(
     as_json: arguments.Json = False,
 ) -> None:
     refuse_overwriting(out, [file])
+    refuse_other_format(out, ".smt2", ".pbtxt")
     puzzle = arguments.only_puzzle([file], "export")
     form = form or ("cpsat" if out and out.suffix.lower() in CP_SAT_SUFFIXES else "smtlib")
     formula = (win_formula if question == "win" else moves_formula)(puzzle, Budget(timeout))

@@ -11,6 +11,7 @@ from hive_model.files.game import load_game
 from hive_model.files.puzzle import load_puzzles
 from hive_solver.cli import arguments
 from hive_solver.cli.output import complain, emit, plural, remark, say
+from hive_solver.cli.output_formats import refuse_other_format
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress, clock
 from hive_solver.cli.status import Code, Status
@@ -72,6 +73,7 @@ def command(
     if resume and force:
         raise InputError("--resume keeps the file and --force replaces it", fix="give one of them")
     refuse_overwriting(out, exclude or [], kind="puzzles")
+    refuse_other_format(out, ".jsonl")
     recipe = Recipe(
         game=load_game(game, arguments.pairs(option)),
         win_in=win_in,

@@ -12,6 +12,7 @@ from hive_model.files.puzzle import as_line
 from hive_model.files.writing import write_whole
 from hive_solver.cli import arguments
 from hive_solver.cli.output import emit, plural, say
+from hive_solver.cli.output_formats import refuse_other_format
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.status import Status
@@ -49,6 +50,7 @@ def command(
     as_json: arguments.Json = False,
 ) -> None:
     refuse_overwriting(out, files, kind="puzzles")
+    refuse_other_format(out, ".jsonl")
     if out.is_file() and out.stat().st_size and not force:
         raise InputError(f"{out} exists already", fix="add --force to replace it")
     status, lines, seen, games = Status(), list[str](), set[bytes](), 0

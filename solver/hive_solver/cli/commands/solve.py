@@ -9,6 +9,7 @@ from hive_model.core.errors import InputError
 from hive_model.files.writing import write_whole
 from hive_solver.analysis.batch import Settings, solve_all
 from hive_solver.cli import arguments
+from hive_solver.cli.output_formats import refuse_other_format
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
 from hive_solver.cli.proofs import ProofPath, puzzles_to_prove
@@ -41,6 +42,7 @@ def command(
         raise InputError("--report and --html weigh every move, and --plan only some", fix="leave one out")
     for output in (proof, html):
         refuse_overwriting(output, [*files, *filter(None, [plan])])
+    refuse_other_format(html, ".html", ".htm")
     puzzles = puzzles_to_prove(files, proof, arguments.override(game, options))
     settings = Settings(engine, timeout, all_keys, plan)
     with Progress("solving") as progress:

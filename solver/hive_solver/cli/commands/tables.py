@@ -23,7 +23,11 @@ from hive_solver.runtime.budget import Budget, LimitError
 def command(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Build the tables for the pieces of these puzzles."),
+        typer.Argument(
+            metavar="[FILE]...",
+            callback=arguments.expanded,
+            help="Build the tables for the pieces of these puzzles.",
+        ),
     ] = None,
     pieces: Annotated[
         list[str] | None,

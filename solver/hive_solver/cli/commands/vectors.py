@@ -12,6 +12,7 @@ from hive_solver.audit.case import answer_for
 from hive_solver.audit.sources import cases_of
 from hive_solver.cli import arguments
 from hive_solver.cli.output import emit, plural, say
+from hive_solver.cli.output_formats import refuse_other_format
 from hive_solver.cli.overwriting import refuse_overwriting
 from hive_solver.cli.progress import Progress
 from hive_solver.runtime.budget import Budget
@@ -30,6 +31,7 @@ def command(
 ) -> None:
 
     refuse_overwriting(out, kind="positions")
+    refuse_other_format(out, ".jsonl")
     rules = load_game(game, arguments.pairs(option))
     records = (
         {"format": 1, "id": f"{rules.name}-{number}", **case.request(), "expect": answer_for(case.position)}

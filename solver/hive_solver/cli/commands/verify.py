@@ -36,7 +36,10 @@ def command(
         typer.Option("--cover", help="The chosen options; also each other value; or every combination."),
     ] = "chosen",
     scenarios: Annotated[
-        list[Path] | None, typer.Option("--scenarios", metavar="FILE", help="Run these scenarios too.")
+        list[Path] | None,
+        typer.Option(
+            "--scenarios", metavar="FILE", callback=arguments.expanded, help="Run these scenarios too."
+        ),
     ] = None,
     only: Annotated[
         list[str] | None, typer.Option("--only", metavar="NAME", help="Just these; * is a wildcard.")
