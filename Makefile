@@ -10,6 +10,8 @@ test: lint browser
 	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow"
 
 test-all: lint browser
+	$(BIN)/mypy --platform win32
+	$(BIN)/mypy --platform darwin
 	$(BIN)/pytest -q -n auto --dist loadfile
 
 lint: .venv/dev

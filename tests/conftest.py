@@ -1,4 +1,5 @@
 import os
+import sys
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,11 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if sys.platform == "win32" and item.get_closest_marker("posix"):
+        pytest.skip("not on Windows")
 
 
 @pytest.fixture(scope="module")

@@ -4,11 +4,14 @@ import http.client
 import json
 import signal
 import subprocess
+import sys
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from command_line import PROGRAM
 
+# Windows cannot send Ctrl-C to a single process.
+_ENDING, _CODE = (signal.SIGTERM, 1) if sys.platform == "win32" else (signal.SIGINT, 130)
 MARKUP = "<img src=x onerror=document.title=1>"
 OWN_SPEC = f"""
 title: Three {MARKUP}
@@ -83,5 +86,5 @@ def serving(*arguments, port=0, cwd=None):
         try:
             yield Server(process)
         finally:
-            process.send_signal(signal.SIGINT)
-        assert (process.wait(60), process.stderr.read()) == (130, "")
+            process.send_signal(_ENDING)
+        assert (process.wait(60), process.stderr.read()) == (_CODE, "")

@@ -9,6 +9,7 @@ import sysconfig
 import tomllib
 import venv
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 from command_line import ROOT
@@ -26,11 +27,16 @@ USES = {
     "legal": ["start.yaml", "a4-b3", "--engine", "z3"],
     "perft": [Q01, "2"],
     "outcome": [Q01],
+    "analyse": [Q01, "--timeout", "30"],
+    "tables": ["--game", "queen-bee", "--pieces", "Q v Q"],
+    "study": [Q01],
+    "mine": ["examples/game.txt", "--out", "mined.jsonl", "--win-in", "1", "--keep-dull"],
+    "balance": ["hex", "--option", "size=2", "--games", "5", "--rounds", "1", "--chart", "shares.png"],
     "review": ["game.txt", "--timeout", "0.2"],
     "show": [Q01, "--svg", "q01.svg"],
     "games": [],
     "export": [Q01, "--question", "moves"],
-    "book": [Q01, "--out", "book.html"],
+    "book": [Q01, "--out", "book.pdf"],
     "generate": ["--game", "queen-bee", "--win-in", "2", "--count", "1", "--out", "set.jsonl", "--jobs", "1"],
     "verify": ["domineering", "--option", "rows=2", "--option", "columns=2"],
     "diff": ["specs/hex.yaml", "hex", "--option", "size=2"],
@@ -51,6 +57,7 @@ def test_every_package_is_listed():
 
 def test_every_command_is_listed():
     assert set(commands.SUMMARIES) == {module.name for module in pkgutil.iter_modules(commands.__path__)}
+    assert set(commands.SUMMARIES) == {*USES, "engine", "serve"}
 
 
 def test_every_data_file_is_shipped():
@@ -84,6 +91,7 @@ def sources(tmp_path_factory):
 
 
 @pytest.mark.slow
+@pytest.mark.posix
 @pytest.mark.parametrize("way", ["wheel", "sdist", "git"])
 def test_every_command_runs_from_an_empty_folder(way, sources, tmp_path, tmp_path_factory):
     home, folder = tmp_path / "environment", tmp_path / "empty"
@@ -108,14 +116,16 @@ def test_every_command_runs_from_an_empty_folder(way, sources, tmp_path, tmp_pat
     completed = program(_HIVE_SOLVE_COMPLETE="complete_bash", COMP_WORDS="hive-solve outc", COMP_CWORD="1")
     assert completed.split() == ["outcome"]
 
-    assert {*USES, "engine", "serve"} == set(commands.SUMMARIES)
     (folder / "start.yaml").write_text("game: queen-bee\n")
     (folder / "game.txt").write_text("game: queen-bee\n1. b6-c4\n")
     assert json.loads(program(Q01, "--json"))["win_in"] == 3  # the shipped one
     command = ["hive-solve", "serve", "--port", "0", "--no-open", "--json"]
     with subprocess.Popen(command, cwd=folder, env=bare, stdout=subprocess.PIPE) as process:
         try:
-            assert Server(process).ask("game", {"game": "hex"})[1]["title"] == "Hex"
+            server = Server(process)
+            assert server.ask("game", {"game": "hex"})[1]["title"] == "Hex"
+            with urlopen(server.url) as page:
+                assert b"<script" in page.read()
         finally:
             process.terminate()
     for name, arguments in USES.items():

@@ -1,5 +1,4 @@
 import contextlib
-import fcntl
 import json
 import shlex
 import shutil
@@ -162,6 +161,7 @@ def test_an_engine_that_eats_memory_is_stopped(monkeypatch):
 
 
 def test_no_child_of_the_engine_is_left_behind(tmp_path):
+    fcntl = pytest.importorskip("fcntl")
     lock = tmp_path / "lock"
     holder = f"import fcntl, time; f = open({str(lock)!r}, 'w'); fcntl.flock(f, fcntl.LOCK_EX)"
     holder += "; print('{\"moves\": 3}', flush=True)"

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import signal
 import subprocess
 from contextlib import suppress
@@ -21,7 +20,7 @@ ENDLESS = {"game": "queen-bee", "win_in": 60}
 
 
 def on_a_terminal(*arguments, **environment):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     clean = {name: value for name, value in os.environ.items() if name not in ("NO_COLOR", "COLUMNS")}
     child = subprocess.Popen(
         [*PROGRAM, *map(str, arguments)],
@@ -107,6 +106,7 @@ def test_a_closed_pipe_ends_quietly():
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
+@pytest.mark.posix
 def test_ctrl_c_ends_quietly(tmp_path, jobs):
     child = subprocess.Popen(
         [*PROGRAM, saved(tmp_path, WIN, ENDLESS, ENDLESS), "--json", "--jobs", jobs],
@@ -138,6 +138,7 @@ def test_an_ascii_locale(tmp_path):
     assert "Bienenk" in ran.out
 
 
+@pytest.mark.posix
 def test_colour_is_for_terminals_that_want_it(tmp_path):
     file = saved(tmp_path, WIN)
     assert "33m" in on_a_terminal("show", file)
@@ -153,6 +154,7 @@ def test_a_narrow_terminal(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("closed", "file", "code"), [(1, "puzzles.jsonl", 0), (2, "missing.yaml", 2), (0, "-", 2)]
 )
+@pytest.mark.posix
 def test_a_stream_that_was_never_open(tmp_path, closed, file, code):
     saved(tmp_path, WIN)
     done = subprocess.run(

@@ -1,11 +1,10 @@
 import hashlib
 import json
-import resource
-import signal
 import subprocess
 import time
 from dataclasses import replace
 
+import psutil
 import pytest
 from command_line import PROGRAM, ROOT, run
 
@@ -166,7 +165,7 @@ def test_resuming_after_a_kill(whole, tmp_path):
     flags = [*QUEEN, "--count", 10**6, "--jobs", 1, "--out", out, "--json"]
     with subprocess.Popen([*PROGRAM, "generate", *map(str, flags)], stdout=subprocess.PIPE) as child:
         first = json.loads(child.stdout.readline())
-        child.send_signal(signal.SIGSTOP)
+        psutil.Process(child.pid).suspend()
         time.sleep(0.05)
         second_run = make(out, *QUEEN, "--resume")
         child.kill()
@@ -187,6 +186,7 @@ def test_a_file_is_replaced_only_when_asked(whole, tmp_path):
 
 
 def test_a_full_disk_keeps_the_set_that_was_to_be_replaced(whole, tmp_path):
+    resource = pytest.importorskip("resource")
     out = tmp_path / "set.jsonl"
     out.write_text(whole.read_text())
     flags = [*QUEEN, "--count", 1, "--jobs", 1, "--out", out, "--force"]

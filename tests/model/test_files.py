@@ -16,6 +16,7 @@ def system(request, monkeypatch):
         monkeypatch.delattr(os, "O_TMPFILE", raising=False)
 
 
+@pytest.mark.posix
 def test_a_kill_leaves_the_old_file(tmp_path):
     script = f"""
 import os, sys
@@ -41,6 +42,7 @@ def test_a_full_disk_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("set", "old")]
 
 
+@pytest.mark.posix
 def test_a_link_and_the_permissions_survive(tmp_path):
     write_whole(tmp_path / "real", "old")
     (tmp_path / "real").chmod(0o600)

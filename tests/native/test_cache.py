@@ -36,6 +36,7 @@ def test_a_copied_folder_is_not_trusted_even_with_its_secret(folder, monkeypatch
     assert cache.load(NAME) is None
 
 
+@pytest.mark.posix
 def test_a_secret_that_others_can_read_is_replaced(folder):
     (folder / "secret").chmod(0o644)
     assert cache.load(NAME) is None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import mmap
+import sys
 
 from hive_solver.runtime.budget import LimitError
 from hive_solver.runtime.memory import setting
@@ -21,7 +22,7 @@ class Block:
             raise LimitError("the memory ran out") from None
         first = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
         offset = -first % _HUGE_PAGE if huge else 0
-        if huge and hasattr(mmap, "MADV_HUGEPAGE"):
+        if sys.platform == "linux" and huge:
             with contextlib.suppress(OSError):
                 self._map.madvise(mmap.MADV_HUGEPAGE)
         self.address, self.end = first + offset, first + offset + size
