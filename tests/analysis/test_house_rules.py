@@ -131,6 +131,8 @@ wins: {{rich: {{by: red, holds: 'score["blue"] == 5000'}}}}
 """
     game = game_from_text(TINY + rules, "tiny.yaml")
     puzzle = Puzzle("idle", game.start, "red", win_in=2)
+    if (engine, verdict) == ("search", "unknown"):
+        verdict = "win"  # it alone follows all 5,000 moves
     assert solve_in(Session(game, engine), puzzle, Budget()).verdict == verdict
 
 

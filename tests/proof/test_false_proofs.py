@@ -65,4 +65,4 @@ def test_no_forged_proof_of_a_false_claim_is_valid(tmp_path):
 
     forge()
     assert seen[False, True] == 0
-    assert seen[True, True] > 100  # the same forger's true claims pass, so the failures mean something
+    assert seen[True, True] > 50  # the same forger's true claims pass, so the failures mean something

@@ -39,6 +39,9 @@ class Cluster:
             with self._losses(), contextlib.suppress(TimeoutError):
                 try:
                     return future.result(_CONNECT_SECONDS if future.done() else _POLL_SECONDS)
+                except UnboundLocalError:  # Dask's own, when a worker's death cancels the fetch of a result
+                    if future.status == "error":
+                        raise
                 except (AttributeError, ImportError):  # a worker that joined late, with another release
                     self.refuse_other_code()
                     raise

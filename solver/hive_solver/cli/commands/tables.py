@@ -102,7 +102,7 @@ def _list(files: list[TableFile], as_json: bool) -> None:
         table(["game", "pieces", "positions", "drawn", "longest win", "file"], map(_row, records))
         say(f"Kept in {tables_folder()}.")
     else:
-        say('No tables yet. Build one: hive-solve tables --game queen-bee --pieces "QW v QR"')
+        say("No tables yet. Build one with `hive-solve tables FILE`, or with --game and --pieces.")
 
 
 def _row(record: dict[str, Any]) -> list[str]:
