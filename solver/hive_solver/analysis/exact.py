@@ -6,6 +6,7 @@ import contextlib
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from hive_model.core import build, limits
 from hive_model.core.question import Question
@@ -14,7 +15,11 @@ from hive_solver.analysis.session import Session
 from hive_solver.engines.tables.material import Material, ending_of
 from hive_solver.engines.tables.result import EndgameTable, Result
 from hive_solver.lemmas.length import moves_left
+from hive_solver.lemmas.placement import is_placement_game
 from hive_solver.runtime.budget import Budget, LimitError
+
+if TYPE_CHECKING:
+    from hive_solver.engines.native.complete import CompleteSearch
 
 _NODES_A_SECOND = 1_000_000
 """Roughly, in building a table. It only decides what is tried first."""
@@ -24,6 +29,8 @@ _SMALL_BOARD = 24
 _DEEPENING_SHARE = 0.08
 _LEAST_ROUNDS = 20
 """Of learning, before the guide orders moves better than the plain search does."""
+_LEAST_HOPE = 0.1
+"""Added to each side's estimated chance, so that each gets some of the time."""
 
 
 class ExactSearch:
@@ -51,6 +58,10 @@ class ExactSearch:
         self._open = set(contenders)
         """The sides that may have a win."""
         self._spent_on_any_win = dict.fromkeys(contenders, 0.0)
+        self.chances = [0.0] * len(game.players)
+        """Estimates, by which the search for any win shares its time among the sides."""
+        self._is_placement = is_placement_game(game.rules, position.state)
+        self._complete: CompleteSearch | None = None
         self._within: dict[int, int] = {}
         self._onward_nodes: int | None = 0
         """The size of the last table of what can be reached; None once a larger one would not help."""
@@ -76,12 +87,14 @@ class ExactSearch:
     @property
     def session(self) -> Session:
         """That in which the wins of a long search were found."""
-        guide = self._session.guide
-        return Session(self._session.game, guide.complete_search) if self._is_guided else self._session
+        return Session(self._session.game, self._complete) if self._complete else self._session
 
-    @property
-    def _is_guided(self) -> bool:
-        return self.longest is not None and self._session.guide.rounds >= _LEAST_ROUNDS
+    def _choose_complete_search(self, budget: Budget) -> None:
+        """With none, long questions go to the plain search."""
+        if self._is_placement:
+            self._complete = self._session.placement_search(budget)
+        elif self._session.guide.rounds >= _LEAST_ROUNDS:
+            self._complete = self._session.guide.complete_search
 
     def note_win(self, won: Question) -> None:
         """Unless wins are shared, one side's proved win rules out all others."""
@@ -162,31 +175,44 @@ class ExactSearch:
         """Search one turn deeper, always for the player who has had the least time so far."""
         while self._spent and turn.remaining and not self.result:
             player = min(self._spent, key=self._spent.__getitem__)
-            self._ask(self._spent, player, self.safe[player] + 1, turn, is_guided=False)
+            self._ask(self._spent, player, self.safe[player] + 1, turn)
 
     def _search_to_the_end(self, longest: int, turn: Budget) -> None:
         """Ask whether there is any win, and then whether there is a shorter one than the last found."""
         spent = self._spent_on_any_win
         while self._spent and turn.remaining and not self.result:
-            player = min(self._spent, key=spent.__getitem__)
-            if player in self._within and not self._is_guided:  # deepening finds the least sooner
+            player = min(self._spent, key=lambda side: spent[side] / (self.chances[side] + _LEAST_HOPE))
+            try:
+                self._choose_complete_search(turn)
+            except LimitError:  # it goes on compiling
+                return None
+            if player in self._within and not self._complete:  # deepening finds the least sooner
                 return self._deepen(turn)
-            self._ask(spent, player, self._within.get(player, longest + 1) - 1, turn, self._is_guided)
+            self._ask(spent, player, self._within.get(player, longest + 1) - 1, turn, self._complete)
         return None
 
-    def _ask(self, spent: dict[int, float], player: int, turns: int, turn: Budget, is_guided: bool) -> None:
+    def _ask(
+        self,
+        spent: dict[int, float],
+        player: int,
+        turns: int,
+        turn: Budget,
+        search: CompleteSearch | None = None,
+    ) -> None:
         name, began = self._position.game.players[player], time.monotonic()
         self._progress(f"can {name} win in {turns}?")
         question, least = self._position.ask(name, turns), 1.0 if self.longest is None else 0.05
         share = Budget(max(least, 2 * spent[player]) if len(self._spent) > 1 else None, turn)
         try:
-            if is_guided:
-                needed = self._session.guide.complete_search.needs(question, share)
+            if search:
+                needed = search.needs(question, share)
             else:
                 needed = turns if self._session.wins(question, share) else None
         except LimitError:
             spent[player] += time.monotonic() - began
-            if share.remaining:  # some limit other than the time
+            if share.remaining and search and self._is_placement:  # it is no Maker-Breaker game
+                self._is_placement, self._complete = False, None
+            elif share.remaining:  # some limit other than the time
                 del self._spent[player]
             return
         spent[player] += time.monotonic() - began

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _FIRST_ROUND_SECONDS = 0.1
 _SECONDS_UNGUIDED = 1.0
+_LONG_ROUND_SECONDS = 2.0
 _LEAST_SECONDS_TO_LEARN = 0.8
 _LEAST_ROUNDS, _FEW_ROUNDS = 3, 100
 _SECONDS_FOR_A_TURN = 1.0
@@ -86,9 +87,7 @@ class Inquiry:
             self._settle(result)
             return
         self._session.wins(position.ask(position.to_move, 0), budget)  # compiles, before time is shared out
-        if (
-            self._exact.longest is not None
-        ):  # a search to the end of the game gains much from the guide's order
+        if self._exact.longest is not None:  # a search to the game's end gains much from the guide's order
             head_start = min(
                 head_start, _FIRST_ROUND_SECONDS if self._session.guide.has_learned else _SECONDS_UNGUIDED
             )
@@ -115,6 +114,8 @@ class Inquiry:
             guide.prepare(Budget(time_left.remaining / 2, time_left))
             # Where turns are long the exact search soon stalls, and so does the advice.
             advice, proof, search = (2, 70, 15) if self._position.game.rules.has_long_turns else (22, 18, 33)
+            if self._exact.longest is not None:  # only this search gains much from a long round
+                search *= max(1, int(time_left.remaining / _LONG_ROUND_SECONDS))
             work = [(advice, self._advise), (proof, self._prove), (search, self._search)]
             work += [(advice + 2, self._advise), (3, self._avoid_known_losses)]
             if self._exact.longest is not None and not advising:
@@ -142,6 +143,7 @@ class Inquiry:
 
     def _advise(self, budget: Budget) -> None:
         self.advice = self._session.guide.advise(self._position.state, budget)
+        self._exact.chances = self.advice.chances
 
     def _prove(self, budget: Budget) -> None:
         guide, search = self._session.guide, self._long_wins

@@ -16,6 +16,7 @@ from hive_solver.engines.protocol import Engine
 from hive_solver.runtime.budget import Budget
 
 if TYPE_CHECKING:
+    from hive_solver.engines.native.placement import PlacementSearch
     from hive_solver.engines.tables.tables import Tables
 
 _MOST_FINDINGS = 100_000
@@ -52,6 +53,7 @@ class Session:
         )
         self._findings: dict[tuple[State, int], Bounds] = {}
         self._running = Budget()
+        self._placement: PlacementSearch | None = None
 
     @cached_property
     def tables(self) -> Tables:
@@ -62,6 +64,12 @@ class Session:
     @cached_property
     def guide(self) -> GuidedEngine:
         return guided_engine(self.game, self.jobs, self.megabytes)
+
+    def placement_search(self, budget: Budget) -> PlacementSearch:
+        from hive_solver.engines.native.placement import PlacementSearch
+
+        self._placement = self._placement or PlacementSearch(self.game, self.jobs, self.megabytes, budget)
+        return self._placement
 
     def budget(self, seconds: float | None = None) -> Budget:
         """A deadline that `stop` also ends."""

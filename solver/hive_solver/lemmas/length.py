@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from functools import lru_cache
 from random import Random
+from typing import TYPE_CHECKING
 
 from hive_model.core import build
 from hive_model.core.ir import Expr, Sort
 from hive_model.core.rules import Rules, State
 from hive_model.files.game import Game
+from hive_solver.lemmas.facts import is_proved
 from hive_solver.positions.playouts import playout
-from hive_solver.runtime import cache
-from hive_solver.runtime.budget import Budget, LimitError
+from hive_solver.runtime.budget import Budget
+
+if TYPE_CHECKING:
+    from hive_solver.sat.circuit import Lit
+    from hive_solver.sat.lowering import Lowering
 
 _SAMPLE_MOVES = 8
-_CONFLICTS = 20_000
 
 
 def moves_left(game: Game, state: State) -> int | None:
@@ -37,26 +41,14 @@ def _always_fills(game: Game) -> bool:
     sizes = [int(game.interpreter.evaluate(filled, state)).bit_count() for _, state in sample]
     if rules.has_long_turns or sizes != sorted(set(sizes)):  # spares most games the solver
         return False
-    name = cache.entry_name("length", rules.fingerprint)
-    if (known := cache.load(name)) is None:
-        cache.store(name, proved := bytes([_prove_filling(rules)]))
-        return bool(proved[0])
-    return bool(known[0])
+    return is_proved("every move fills a site", rules, _fills_nothing, Budget())
 
 
-def _prove_filling(rules: Rules) -> bool:
+def _fills_nothing(lowering: Lowering) -> Lit:
     from hive_solver.sat import sites
-    from hive_solver.sat.lowering import Lowering
-    from hive_solver.sat.solver import Solver
 
-    lowering = Lowering(rules)
     circuit, state = lowering.circuit, lowering.any_state()
     moves, after = lowering.any_step(state)
-    before, later = (lowering.sites(_filled(rules), own) for own in (state, after))
-    solver = Solver(circuit, "cadical")
-    solver.require(*(move.made for move in moves))
-    solver.require(-sites.subset(circuit, before, later), sites.subset(circuit, later, before))
-    try:
-        return not solver.solve(Budget(), conflicts=_CONFLICTS)
-    except LimitError:
-        return False
+    before, later = (lowering.sites(_filled(lowering.rules), own) for own in (state, after))
+    grows = circuit.both(sites.subset(circuit, before, later), -sites.subset(circuit, later, before))
+    return circuit.both(circuit.any(move.made for move in moves), -grows)

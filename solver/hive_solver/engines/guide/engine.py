@@ -20,10 +20,10 @@ from hive_solver.runtime.budget import Budget, LimitError
 
 if TYPE_CHECKING:
     from hive_solver.engines.guide.adviser import Advice, Adviser
-    from hive_solver.engines.guide.complete import CompleteSearch
     from hive_solver.engines.guide.guide import Guide
     from hive_solver.engines.guide.learning import Learner
     from hive_solver.engines.guide.prover import GuidedProver
+    from hive_solver.engines.native.complete import CompleteSearch
 
 EFFORTS = 7
 """Each effort tries more of the attacker's turns than the one before."""
@@ -101,9 +101,13 @@ class GuidedEngine:
 
     @cached_property
     def complete_search(self) -> CompleteSearch:
-        from hive_solver.engines.guide.complete import CompleteSearch
+        """In the guide's order. Each turn must be one move."""
+        from hive_solver.engines.guide.guide import Worker
+        from hive_solver.engines.native.complete import CompleteSearch
 
-        return CompleteSearch(self.prepare(Budget()), self._jobs, self._megabytes)
+        guide = self.prepare(Budget())
+        workers = [Worker(guide) for _ in range(self._jobs)]
+        return CompleteSearch(self._game, guide.program, "decide", workers, self._megabytes)
 
     def learn(self, budget: Budget, until: int | None = None) -> None:
         """By default, until the guide is practised."""

@@ -14,6 +14,7 @@ from hive_solver.engines.guide.kernels import protocol as words
 from hive_solver.engines.guide.linear import LinearModel
 from hive_solver.engines.guide.network import NetworkModel
 from hive_solver.engines.guide.store import weights_entry
+from hive_solver.engines.native import runner
 from hive_solver.engines.native.compiler import compiled
 from hive_solver.engines.native.extras import Extras
 from hive_solver.engines.native.kernels import protocol
@@ -30,15 +31,14 @@ def word_at(address: int, index: int) -> int:
     return ctypes.c_int64.from_address(address + 8 * index).value
 
 
-class Worker:
+class Worker(runner.Worker):
     """What one thread needs to run the guide's kernels."""
 
     def __init__(self, guide: Guide) -> None:
-        self._guide, self._version = guide, -1
-        self.job = Block(8 * words.GUIDE_JOB_WORDS)
-        self._memos = Block(words.MEMO_BYTES * len(guide.game.players))
         slack = guide.program.function("list_bytes", 1)(1024) + 16 * guide.game.rules.most_moves
-        self.arena = Block(_ARENA_BYTES + slack)
+        super().__init__(words.GUIDE_JOB_WORDS, _ARENA_BYTES + slack)
+        self._guide, self._version = guide, -1
+        self._memos = Block(words.MEMO_BYTES * len(guide.game.players))
         self.job.words[protocol.ARENA_END] = self.arena.end - slack
         self._gains = Block(8 * len(guide.game.rules.kinds) + 8 << CASE_BITS + 2 * guide.layout.site_bits)
         self.job.words[words.GAINS] = self._gains.address

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from hive_model.core.question import Question
 from hive_model.core.rules import Turn
-from hive_solver.engines.guide.guide import Guide
+from hive_solver.engines.guide.guide import Guide, Worker
 from hive_solver.engines.guide.kernels import protocol as words
-from hive_solver.engines.guide.runner import Runner
 from hive_solver.engines.native.memory import Block
+from hive_solver.engines.native.runner import Runner
 from hive_solver.runtime.budget import Budget
 
 _POOL_PLACES = 16 << 20
 _POOL_SLACK = 200_000
 """Room for the turns that a line stores between two tests of the pool's end."""
 _TURN_LISTS = 1 << 17
+_QUICK_WORK = 20_000
 
 
 class GuidedProver:
     """A win that it reports is proved. A failure proves nothing."""
 
     def __init__(self, guide: Guide, jobs: int, megabytes: int | None = None) -> None:
-        self._guide, self._runner = guide, Runner(guide, "prove", jobs, megabytes)
+        self._guide, workers = guide, [Worker(guide) for _ in range(jobs)]
+        self._runner = Runner(guide.game.rules, guide.program, "prove", workers, megabytes, _QUICK_WORK)
         self._pool = Block(4 * _POOL_PLACES * jobs)
         self._lists = Block(8 * words.TURN_LIST_WORDS * _TURN_LISTS)
         for index, worker in enumerate(self._runner.workers):

@@ -3,7 +3,7 @@
 No move is left out, so here FAILS proves that there is no win in time. Other results are as in `prove`.
 """
 
-from hive_solver.engines.guide.kernels.protocol import FAILS, JOB_OUTPUTS, ONE
+from hive_solver.engines.guide.kernels.protocol import JOB_OUTPUTS, ONE
 from hive_solver.engines.guide.kernels.scores import run_network
 from hive_solver.engines.native.kernels.machine import (
     MOST_MOVES,
@@ -32,6 +32,7 @@ from hive_solver.engines.native.kernels.protocol import (
     BUSY,
     BUSY_SLOTS,
     CROWDED,
+    FAILS,
     OVERFLOWED,
     PAUSED,
     STOP,

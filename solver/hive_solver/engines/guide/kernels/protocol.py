@@ -99,4 +99,3 @@ TRIAL_WORDS = 3
 """The result of a trial: the attacker, their turns, and what the change gained."""
 
 TURN_LIST_WORDS = 16
-FAILS = 255

@@ -101,6 +101,13 @@ def touches_goal(state: int, other: int, player: int) -> int:
 def plan_rank(state: int, move: int, turns: int) -> int:
     """Negative for a move that the plan leaves out; higher ones are tried first."""
 
+def all_sites() -> int: ...
+def sites_of(state: int, player: int) -> int:
+    """In a game of placement: the player's sites, as one word."""
+
+def wins_with(player: int, sites: int) -> int:
+    """In a game of placement: these sites meet the player's win condition."""
+
 def pack_key(state: int, key: int) -> int:
     """Writes the least key among the state's images. Returns 0, or 1 + a variable that does not fit."""
 

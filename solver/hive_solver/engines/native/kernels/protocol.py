@@ -20,6 +20,8 @@ CROWDED = 4
 TOO_DEEP = 5
 TOO_LARGE = 6
 """A counter passed its limit."""
+FAILS = 255
+"""From a search that returns the turns that a win needs, and minus any of the reasons above."""
 
 # The words of a job: what one thread needs for one search.
 ATTACKER = 0
@@ -44,6 +46,8 @@ LANDMARK = 13
 ENDINGS = 15
 """A list of the indexes of the tables that the search may probe, ended by 0; or 0."""
 JOB_WORDS = 16
+BOTH_CAN_WIN = KILLER
+"""In the placement search: the defender could have won with the sites that one of the wins leaves."""
 
 BUSY_SLOTS = 4096
 MOST_PLIES = 2000

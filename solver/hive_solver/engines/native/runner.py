@@ -1,36 +1,52 @@
-"""Runs a search kernel of the guide's, with its threads and its table."""
+"""Runs a search kernel that counts the turns of its wins, with its threads and its table."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 
 from hive_model.core.question import Question
-from hive_solver.engines.guide.guide import Guide, Worker
-from hive_solver.engines.guide.kernels.protocol import FAILS
+from hive_model.core.rules import Rules
 from hive_solver.engines.native.kernels import protocol
+from hive_solver.engines.native.layout import StateLayout
 from hive_solver.engines.native.memory import Block
+from hive_solver.engines.native.program import Program
 from hive_solver.engines.native.threads import limit_error, run_jobs
 from hive_solver.engines.native.transpositions import UNLIMITED, TranspositionTable
 from hive_solver.runtime.budget import Budget
 
-_QUICK_WORK = 20_000
-"""So much is done on the caller's thread, which spares starting others for what the table knows."""
+
+class Worker:
+    """What one thread needs to run a kernel."""
+
+    def __init__(self, job_words: int, arena_bytes: int = 8) -> None:
+        self.job, self.arena = Block(8 * job_words), Block(arena_bytes)
+
+    def refresh(self) -> None:
+        """Called before each question."""
 
 
 class Runner:
     def __init__(
-        self, guide: Guide, kernel: str, jobs: int, megabytes: int | None, quick_work: int = _QUICK_WORK
+        self,
+        rules: Rules,
+        program: Program,
+        kernel: str,
+        workers: Sequence[Worker],
+        megabytes: int | None,
+        quick_work: int,
     ) -> None:
-        self._guide, self._search, self._quick_work = guide, guide.program.function(kernel, 4), quick_work
-        self.workers = [Worker(guide) for _ in range(jobs)]
-        self._table = TranspositionTable(guide.program, [worker.job for worker in self.workers], megabytes)
+        """`quick_work` is done on the caller's thread, so that what the table knows starts no others."""
+        self._layout, self._search = StateLayout(rules), program.function(kernel, 4)
+        self.workers, self._quick_work = workers, quick_work
+        self._table = TranspositionTable(program, [worker.job for worker in workers], megabytes)
         self._busy = Block(8 * protocol.BUSY_SLOTS)
         self.node_limit = UNLIMITED
         """For later calls in all, beyond their quick work. On one thread the count is repeatable."""
 
     def needs(self, question: Question, budget: Budget, alone: bool = False) -> int | None:
         """The turns within which the kernel proves the win. `alone` keeps to the first worker."""
-        state, calls = self._guide.layout.pack(question.state), []
+        state, calls = self._layout.pack(question.state), []
         for worker in self.workers[: 1 if alone else None]:
             worker.refresh()
             job = worker.job.words
@@ -49,4 +65,4 @@ class Runner:
             self.node_limit = self.workers[0].job.words[protocol.WORK_LEFT]
         if result < 0:
             raise limit_error(protocol.PAUSED if self.node_limit <= 0 else -result)
-        return None if result == FAILS else result
+        return None if result == protocol.FAILS else result

@@ -1,14 +1,15 @@
-"""The complete search in the guide's order, behind the `Engine` protocol. Each turn must be one move."""
+"""A kernel that searches games to their end, behind the `Engine` protocol. Each turn must be one move."""
 
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from hive_model.core.question import Question
 from hive_model.core.rules import Move, State, Turn
-from hive_solver.engines.guide.guide import Guide
-from hive_solver.engines.guide.runner import Runner
+from hive_model.files.game import Game
+from hive_solver.engines.native.program import Program
+from hive_solver.engines.native.runner import Runner, Worker
 from hive_solver.runtime.budget import Budget, LimitError
 
 _QUICK_NODE_LIMIT = 300
@@ -17,9 +18,15 @@ _QUICK_NODE_LIMIT = 300
 class CompleteSearch:
     name = "search"
 
-    def __init__(self, guide: Guide, jobs: int, megabytes: int | None) -> None:
-        self._interpreter = guide.game.interpreter
-        self.needs = Runner(guide, "decide", jobs, megabytes, _QUICK_NODE_LIMIT).needs
+    def __init__(
+        self, game: Game, program: Program, kernel: str, workers: Sequence[Worker], megabytes: int | None
+    ) -> None:
+        self._interpreter = game.interpreter
+        self._runner = Runner(game.rules, program, kernel, workers, megabytes, _QUICK_NODE_LIMIT)
+
+    def needs(self, question: Question, budget: Budget) -> int | None:
+        """The turns within which the attacker wins, which may not be the fewest; None if there is no win."""
+        return self._runner.needs(question, budget)
 
     def legal_moves(self, state: State) -> list[Move]:
         return self._interpreter.legal_moves(state)

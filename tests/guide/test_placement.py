@@ -1,0 +1,63 @@
+"""The search with must-play zones."""
+
+import random
+
+import pytest
+from small_games import minimax
+
+from hive_model import load_game
+from hive_model.files.game import Position, game_from_text
+from hive_solver import find_outcome
+from hive_solver.analysis.session import Session
+from hive_solver.lemmas.placement import is_placement_game
+from hive_solver.positions.playouts import playout
+from hive_solver.runtime.budget import Budget, LimitError
+
+JOINED = "group(near_side[player], within=stones[player]) & far_side[player]"
+
+
+def hex_won_by(condition):
+    return game_from_text(load_game("hex").spec.text.replace(JOINED, condition), "variant.yaml", {"size": 3})
+
+
+@pytest.mark.parametrize(("size", "jobs", "stones"), [(3, 1, 0), (4, 2, 7)])
+def test_it_equals_minimax(size, jobs, stones):
+    game, rng, verdicts = load_game("hex", {"size": size}), random.Random(jobs), set()
+    search = Session(game, jobs=jobs).placement_search(Budget())
+    truths = [minimax(game, attacker) for attacker in range(2)]
+    for _ in range(8):
+        played = playout(game.interpreter, game.rules.start, lambda _, moves: rng.choice(moves), 16)
+        for _, state in list(played)[stones:]:
+            attacker, turns = rng.randrange(2), rng.randrange(6)
+            needed = search.needs(Position(game, state).ask(game.players[attacker], turns), Budget())
+            assert (needed is not None) == truths[attacker](state, turns)
+            assert needed is None or (needed <= turns and truths[attacker](state, needed))
+            verdicts.add(needed is None)
+    assert verdicts == {True, False}
+
+
+def test_the_first_player_wins_hex_on_25_cells():
+    start = load_game("hex").start
+    assert Session(start.game).placement_search(Budget()).needs(start.ask("black", 13), Budget(60))
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        lambda: load_game("connect-four"),
+        lambda: hex_won_by("count(stones[player]) == 3"),
+        lambda: hex_won_by("count(union(stones[p] for p in players)) >= 9"),
+    ],
+    ids=["not any free site", "a further site harms", "the other side's sites count"],
+)
+def test_other_games_are_not_taken_for_games_of_placement(game):
+    assert not is_placement_game(game().rules, game().rules.start)
+
+
+def test_where_both_sides_can_win_another_search_takes_over():
+    game = hex_won_by("count(stones[player]) >= 3")
+    assert is_placement_game(game.rules, game.rules.start)
+    with pytest.raises(LimitError, match="do not exclude"):
+        Session(game).placement_search(Budget()).needs(game.start.ask("white", 4), Budget())
+    found = find_outcome(game.start, timeout=60)
+    assert (found.winner, found.win_in) == ("black", 3)
