@@ -138,10 +138,3 @@ def test_symmetries_keep_moves_and_verdicts(name):
         )
 
     check()
-
-
-@pytest.mark.parametrize(
-    ("name", "count"), [("hex", 2), ("connect-four", 2), ("breakthrough", 2), ("domineering", 2)]
-)
-def test_a_symmetry_of_the_board_alone_is_not_used(name, count):
-    assert len(symmetries(load_game(name).rules)) <= count

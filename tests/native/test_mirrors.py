@@ -1,13 +1,15 @@
-"""Leaving out a first move's mirror image changes no verdict."""
+"""Taking a mirror image's verdict from the table changes none."""
 
 from random import Random
+
+import pytest
 
 from hive_model import load_game
 from hive_model.core.question import Question
 from hive_model.files.game import game_from_text
 from hive_solver.engines.native import searcher
 from hive_solver.engines.portfolio import native_engine
-from hive_solver.positions.symmetry import symmetries_of
+from hive_solver.positions.symmetry import symmetries, symmetries_of
 from hive_solver.runtime.budget import Budget
 
 
@@ -48,3 +50,21 @@ def test_a_rule_that_favours_one_half_ends_the_symmetry():
     lopsided = game_from_text(text, "lopsided.yaml")
     assert len(symmetries_of(game.rules, game.start.state)) == 1
     assert symmetries_of(lopsided.rules, lopsided.start.state) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "count"),
+    [
+        ("breakthrough", "", "", 2),
+        ("hex", "", "", 2),
+        ("hex", "& far_side[player]", "& far_side[player] - site('a5')", 1),
+        ("hex", "within=stones[player]", "within=stones[player] - site('b2')", 1),
+        ("connect-four", "", "", 2),
+        ("connect-four", ', "falling"])', "])", 1),
+        ("connect-four", "two(own, d): longer(own, own, d)", "two(own, d): longer(filled, own, d)", 1),
+    ],
+)
+def test_a_line_or_a_connection_is_symmetric_only_if_it_reads_the_same_from_both_ends(name, old, new, count):
+    text = load_game(name).spec.text
+    assert old in text
+    assert len(symmetries(game_from_text(text.replace(old, new), "changed.yaml").rules)) == count

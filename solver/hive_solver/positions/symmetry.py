@@ -11,6 +11,7 @@ from hive_model.core.board import Board, Routes, members, set_of
 from hive_model.core.ir import Expr, Op, Sort, node, walk
 from hive_model.core.rewrite import rebuild
 from hive_model.core.rules import Move, Rules, State
+from hive_solver.positions.conditions import normal_form
 
 Permutation = tuple[int, ...]
 _SLACK = 0.05
@@ -45,14 +46,21 @@ def board_symmetries(board: Board) -> list[Permutation]:
 def symmetries(rules: Rules) -> list[Permutation]:
     """The board's symmetries that map every rule to itself, the identity first."""
     exprs = [
-        *rules.wins,
-        rules.draw,
         *rules.out,
         *(expr for update in rules.handover for expr in update.values()),
     ]
     for kind in rules.kinds:
         exprs += [build.and_(*(need.holds for need in kind.requirements)), *kind.effects.values()]
-    return [mapping for mapping in board_symmetries(rules.board) if _images(exprs, mapping) == exprs]
+    endings, sites = [*rules.wins, rules.draw], len(rules.board.names)
+    return [
+        mapping
+        for mapping in board_symmetries(rules.board)
+        if _images(exprs, mapping) == exprs
+        and all(
+            image is own or normal_form(image, sites) == normal_form(own, sites)
+            for image, own in zip(_images(endings, mapping), endings, strict=True)
+        )
+    ]
 
 
 def symmetries_of(rules: Rules, state: State) -> list[Permutation]:

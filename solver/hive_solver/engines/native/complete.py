@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from hive_model.core.question import Question
 from hive_model.core.rules import Move, State, Turn
 from hive_model.files.game import Game
+from hive_solver.engines.native.kernels.protocol import MIRRORS
+from hive_solver.engines.native.mirrors import mirror_list
 from hive_solver.engines.native.program import Program
 from hive_solver.engines.native.runner import Runner, Worker
 from hive_solver.runtime.budget import Budget, LimitError
@@ -21,11 +23,14 @@ class CompleteSearch:
     def __init__(
         self, game: Game, program: Program, kernel: str, workers: Sequence[Worker], megabytes: int | None
     ) -> None:
-        self._interpreter = game.interpreter
+        self._rules, self._interpreter = game.rules, game.interpreter
         self._runner = Runner(game.rules, program, kernel, workers, megabytes, _QUICK_NODE_LIMIT)
 
     def needs(self, question: Question, budget: Budget) -> int | None:
         """The turns within which the attacker wins, which may not be the fewest; None if there is no win."""
+        mirrors = mirror_list(self._rules, question.state)
+        for worker in self._runner.workers:
+            worker.job.words[MIRRORS] = mirrors.buffer_info()[0] if mirrors else 0
         return self._runner.needs(question, budget)
 
     def legal_moves(self, state: State) -> list[Move]:

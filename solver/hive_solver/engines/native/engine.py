@@ -15,10 +15,10 @@ from hive_solver.engines.native.kernels.protocol import ENDED, OVERFLOWED, TOO_L
 from hive_solver.engines.native.layout import StateLayout
 from hive_solver.engines.native.long_turns import LongTurnSearch, Place, Step
 from hive_solver.engines.native.memory import Block
+from hive_solver.engines.native.mirrors import mirror_list
 from hive_solver.engines.native.moves import NativeMoves
 from hive_solver.engines.native.searcher import Searcher
 from hive_solver.engines.native.threads import limit_error
-from hive_solver.positions.symmetry import permuted_move, symmetries_of
 from hive_solver.runtime.budget import Budget
 
 WORK_BEFORE_TABLES = 100_000
@@ -94,8 +94,10 @@ class NativeEngine:
         def kernel(place: Place) -> bool:
             if (known := self._look_up(partial(asked, place), budget)) is not None:
                 return known
-            twins: Callable[[], list[int]] = partial(self._twins, question) if place is root else list
-            return searcher.wins(place.state, question.attacker, place.turns, budget, twins)
+            if place is root and not self._extras.plan:  # a plan may be lopsided
+                mirrors = partial(mirror_list, self._rules, question.state)
+                return searcher.wins(place.state, question.attacker, place.turns, budget, mirrors)
+            return searcher.wins(place.state, question.attacker, place.turns, budget)
 
         def steps(place: Place) -> Iterator[Step]:
             here = asked(place)
@@ -122,19 +124,6 @@ class NativeEngine:
             searcher.probe(0)  # the old list may be dropped
             searcher.probe(tables.unpack_near(question, budget))
         return known
-
-    def _twins(self, question: Question) -> list[int]:
-        """In a symmetric position, the codes of the moves that mirror an earlier move."""
-        _, state, attacker, turns = question
-        mappings = [] if self._extras.plan else symmetries_of(self._rules, state)  # a plan may be lopsided
-        images, twins = set[Move](), []
-        codes = self._ready().ordered_codes(self._layout.pack(state), attacker, turns) if mappings else []
-        for code in codes:
-            move = self._layout.move(code)
-            if move in images:
-                twins.append(code)
-            images |= {permuted_move(move, mapping) for mapping in mappings}
-        return twins
 
     def good_turns(self, question: Question, budget: Budget) -> Iterator[Turn]:
         search, attacking = self._search(question, budget), self._is_attacking(question)

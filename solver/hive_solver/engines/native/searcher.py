@@ -72,21 +72,20 @@ class Searcher:
         attacker: int,
         turns: int,
         budget: Budget,
-        find_twins: Callable[[], list[int]] = list,
+        find_mirrors: Callable[[], array[int] | None] = lambda: None,
     ) -> bool:
-        """`find_twins` gives the codes of first moves that a long search may leave out."""
+        """`find_mirrors` gives the state's `mirror_list`, if the search turns out to be long."""
         budget.check()
         # Most questions are small: a short first try saves them the cost of a thread.
         first, words = self._workers[0], self._workers[0].job.words
         allowed = min(self._quick_limit, self.node_limit)
         words[protocol.ATTACKER], words[protocol.WORK_LEFT], words[protocol.BUSY] = attacker, allowed, 0
-        words[protocol.TWINS] = 0
+        words[protocol.MIRRORS] = 0
         result = self._search(first.job.address, state, turns, first.arena.address)
         self._charge(_WORK_A_CALL + allowed - words[protocol.WORK_LEFT])
         if result in (PAUSED, CROWDED):
-            twins = find_twins() if self.nodes_visited >= _WORK_BEFORE_MIRRORS else []
-            self._twins = array("q", [len(twins), *twins])
-            self._set(protocol.TWINS, self._twins.buffer_info()[0] if twins else 0)
+            self._mirrors = find_mirrors() if self.nodes_visited >= _WORK_BEFORE_MIRRORS else None
+            self._set(protocol.MIRRORS, self._mirrors.buffer_info()[0] if self._mirrors else 0)
         while result in (PAUSED, CROWDED) and self.node_limit > 0:
             if result == CROWDED:
                 self._table.grow()

@@ -33,6 +33,7 @@ from hive_solver.engines.native.kernels.protocol import (
     BUSY_SLOTS,
     CROWDED,
     FAILS,
+    MIRRORS,
     OVERFLOWED,
     PAUSED,
     STOP,
@@ -47,6 +48,7 @@ from hive_solver.engines.native.kernels.transpositions import (
     findings,
     hash_of,
     look_up,
+    look_up_mirrors,
     record,
     safe_for_of,
     warm,
@@ -56,6 +58,7 @@ from hive_solver.engines.native.kernels.transpositions import (
 OPEN = 256
 SHARED_PLIES = 14
 """Deeper than this, subtrees are too small for threads to share out."""
+MIRRORED_PLIES = 16
 
 
 def decide(job: int, state: int, turns: int, moves: int) -> int:
@@ -122,6 +125,8 @@ def _choose_among(job: int, state: int, turns: int, moves: int, count: int, need
     bucket = bucket_of(job, hash_of(state))
     found = look_up(job, bucket, state)
     result = _from_findings(found, turns)
+    if result == OPEN and WORD[job, MIRRORS] and ply < MIRRORED_PLIES:
+        result = _from_findings(look_up_mirrors(job, state, turns), turns)
     if result != OPEN:
         return result
     result = _try_in_order(job, state, turns, moves, count, needed, ply)

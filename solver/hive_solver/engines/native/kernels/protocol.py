@@ -39,8 +39,8 @@ KILLER = 9
 PATH = 10
 """For each ply of the line at hand, 1 + its move; 0 if that ended a turn."""
 RECALLED = 11
-TWINS = 12
-"""A count, then the root's moves that are mirror images of others and so need no search; 0 for none."""
+MIRRORS = 12
+"""The address of a `mirror_list`, or 0."""
 LANDMARK = 13
 """The state at LANDMARK_PLY of the line at hand; the next word holds the turns left there."""
 ENDINGS = 15

@@ -42,6 +42,7 @@ from hive_solver.engines.native.kernels.protocol import (
     LANDMARK,
     LANDMARK_PLY,
     LOSES,
+    MIRRORS,
     MOST_PLIES,
     OVERFLOWED,
     PATH,
@@ -50,7 +51,6 @@ from hive_solver.engines.native.kernels.protocol import (
     STORES_LEFT,
     TOO_DEEP,
     TOO_LARGE,
-    TWINS,
     UNDECIDED,
     WINNER,
     WINS,
@@ -63,6 +63,7 @@ from hive_solver.engines.native.kernels.transpositions import (
     findings,
     hash_of,
     look_up,
+    look_up_mirrors,
     move_of,
     record,
     safe_for_of,
@@ -117,18 +118,6 @@ def _killer_holds(job: int, state: int) -> int:
     if move < 0 or not is_legal(state, move) or play(state, move, after) & WINNER:
         return False
     return mover(after) == WORD[job, ATTACKER] and not can_win(after) and wins_in_two(after) == LOSES
-
-
-@outline
-def _without_twins(twins: int, moves: int, count: int) -> int:
-    kept = 0
-    for index in range(count):
-        is_twin = 0
-        for twin in range(WORD[twins, 0]):
-            is_twin |= WORD[twins, twin + 1] == WORD[moves, index] & CODE
-        WORD[moves, kept] = WORD[moves, index]
-        kept += not is_twin
-    return kept
 
 
 @outline
@@ -189,10 +178,12 @@ def _search(job: int, state: int, turns: int, moves: int, ply: int) -> int:
         return WINS
     if safe_for == turns or (safe_for > turns and not PLANNED):
         return LOSES
+    if WORD[job, MIRRORS] and (WIDE or turns > 3):
+        mirrored = look_up_mirrors(job, state, turns)
+        if mirrored:
+            return wins_in_of(mirrored) <= turns
 
     count = scored_moves(job, state, turns, moves, move_of(found), ply < FIRST_TURN)
-    if ply == FIRST_TURN and WORD[job, TWINS]:
-        count = _without_twins(WORD[job, TWINS], moves, count)
     if count == 0:
         return LOSES
     best = _try_moves(job, state, turns, moves, count, ply)

@@ -9,11 +9,14 @@ from hive_solver.engines.native.kernels.machine import (
     WORD,
     exchange,
     inline,
+    lowest,
     mix,
+    outline,
     prefetch,
     publish,
+    scratch,
 )
-from hive_solver.engines.native.kernels.protocol import ATTACKER, BUCKETS, BUSY, STORES_LEFT, TABLE
+from hive_solver.engines.native.kernels.protocol import ATTACKER, BUCKETS, BUSY, MIRRORS, STORES_LEFT, TABLE
 
 LOCKED = 0x7FFFFFFFFFFFFFFF
 NEVER = 255
@@ -95,6 +98,26 @@ def look_up(job: int, bucket: int, state: int) -> int:
     if WORD[job, BUSY]:
         publish(bucket, first)
     return found
+
+
+@outline
+def look_up_mirrors(job: int, state: int, turns: int) -> int:
+    """What is known of a mirror image of the state, if that settles the question; or 0."""
+    image = scratch(STATE_WORDS)
+    for mirror in range(WORD[WORD[job, MIRRORS], 0]):
+        places = WORD[job, MIRRORS] + 8 * (1 + 64 * STATE_WORDS * mirror)
+        for index in range(STATE_WORDS):
+            WORD[image, index] = 0
+        for index in range(STATE_WORDS):
+            rest = WORD[state, index]
+            while rest:
+                place = WORD[places, 64 * index + lowest(rest)]
+                WORD[image, place >> 6] |= 1 << (place & 63)
+                rest &= rest - 1
+        found = look_up(job, bucket_of(job, hash_of(image)), image)
+        if found and (wins_in_of(found) <= turns or safe_for_of(found) >= turns):
+            return found
+    return 0
 
 
 @inline
