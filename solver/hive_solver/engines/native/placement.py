@@ -25,10 +25,11 @@ class PlacementSearch(CompleteSearch):
 
     def needs(self, question: Question, budget: Budget) -> int | None:
         """Raises `LimitError` for good once it has met a win that does not exclude the defender's."""
-        needed = super().needs(question, budget)
-        if any(worker.job.words[protocol.BOTH_CAN_WIN] for worker in self._workers):
-            raise LimitError("the two wins do not exclude each other")
-        return needed
+        try:
+            return super().needs(question, budget)
+        finally:
+            if any(worker.job.words[protocol.BOTH_CAN_WIN] for worker in self._workers):
+                raise LimitError("the two wins do not exclude each other")
 
 
 def write_all_sites(e: Emitter) -> None:

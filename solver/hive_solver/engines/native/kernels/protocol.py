@@ -46,8 +46,8 @@ LANDMARK = 13
 ENDINGS = 15
 """A list of the indexes of the tables that the search may probe, ended by 0; or 0."""
 JOB_WORDS = 16
-BOTH_CAN_WIN = KILLER
-"""In the placement search: the defender could have won with the sites that one of the wins leaves."""
+BOTH_CAN_WIN = 9
+"""The placement search has no killer. It sets this word if a win leaves the defender enough to win too."""
 
 BUSY_SLOTS = 4096
 MOST_PLIES = 2000
