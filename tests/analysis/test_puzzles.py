@@ -99,9 +99,20 @@ def test_the_opening_has_a_proof(tmp_path):
 def test_a_plan_that_fails_gives_unknown_even_where_there_is_no_win():
     plan = ROOT / "tests" / "samples" / "plan-1.yaml"
     hopeless = load_puzzle({"game": "hex", "options": {"size": 3}, "win_in": 2})
-    assert solve_puzzle(hopeless, plan=plan).verdict == "unknown"
+    failed = solve_puzzle(hopeless, plan=plan)
+    assert (failed.verdict, failed.defence["ending"]) == ("unknown", "the turns have run out")
+    assert len(failed.defence["line"]) == 3 and not hopeless.position.play(*failed.defence["line"]).winner
     won = solve_puzzle(load_puzzle({"game": "hex", "options": {"size": 3}, "win_in": 3}), plan=plan)
-    assert (won.verdict, won.win_in, won.keys) == ("win", 3, [["b2"]])
+    assert (won.verdict, won.win_in, won.keys) == ("win", 3, [["b2"]]) and "defence" not in won.to_dict()
+
+
+def test_a_plan_that_fails_shows_the_defence_that_beats_it(tmp_path):
+    (tmp_path / "plan.yaml").write_text(
+        """player: black\nmoves: {place: {only: 'cell in site("b1") | site("b2") | site("b3")'}}"""
+    )
+    (tmp_path / "hex.yaml").write_text("{game: hex, options: {size: 3}, win_in: 3}")
+    ran = run(tmp_path / "hex.yaml", "--plan", tmp_path / "plan.yaml")
+    assert ran.code == 3 and "Beaten by 1. b" in ran.out and "(the plan allows no move)" in ran.out
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,9 @@ from command_line import PROGRAM, ROOT, run, spawn
 from slips import SLIPS, slipped
 
 from hive_model import load_game, load_puzzle
-from hive_solver import assert_plays, audit_engine
+from hive_solver import assert_plays, audit_engine, draw_text
 from hive_solver.audit.aimed import aimed_cases
+from hive_solver.audit.auditor import Auditor
 from hive_solver.audit.case import answer_for
 from hive_solver.audit.compare import agrees
 from hive_solver.audit.server import answer
@@ -100,6 +101,27 @@ def test_reachable_only_asks_only_from_the_start():
     (finding,) = audit_engine(load_game("queen-bee"), engine, reachable_only=True, cases=300).findings
     assert (finding.kind, finding.rule) == ("illegal-move", "clear-path")
     assert len(finding.request["moves"]) <= 4
+
+
+def test_an_engine_that_ends_the_game_early_gets_one_finding():
+    def engine(request):
+        said = playing()(request)
+        return said | {"moves": []} if len(request["moves"]) > 1 else said
+
+    (finding,) = audit_engine(load_game("hex", {"size": 2}), engine, reachable_only=True, cases=30).findings
+    assert (finding.kind, len(finding.request["moves"])) == ("game-over", 2)
+    assert "thinks that the game is over" in finding.reason
+
+
+def test_the_position_where_the_engine_differs_is_drawn(tmp_path, monkeypatch):
+    monkeypatch.setattr("hive_solver.cli.commands.audit.Auditor", lambda g, _, *rest: Auditor(g, lax, *rest))
+
+    def lax(request):
+        return playing()(request) | ({"winner": "black"} if len(request["moves"]) > 1 else {})
+
+    ran = run("audit", "--game", "hex", "--reachable-only", "--cases", 10, "--out", tmp_path, "--", "x")
+    puzzle = load_puzzle(next(tmp_path.iterdir()))
+    assert draw_text(puzzle.position) in ran.out and draw_text(puzzle.setup) not in ran.out
 
 
 def test_claims_of_a_win_are_checked():

@@ -56,9 +56,42 @@ def test_a_position_that_only_one_accepts():
     assert diff_games(toy(), fussy).detail.startswith("only the first accepts it")
 
 
-def test_specs_with_other_variables_are_never_called_the_same():
+REORDERED = [
+    ('{x: "range(1, 4)", y: "range(1, 3)"}', '{y: "range(1, 3)", x: "range(1, 4)"}'),
+    ("step: [1, 0], opposite: left", "step: [0, 1], opposite: left"),
+    ("step: [0, 1], opposite: down", "step: [1, 0], opposite: down"),
+    ("  laid: {type: count}\n", ""),
+    ("\nstate:\n", "\nstate:\n  laid: {type: count}\n"),
+]
+
+
+def test_sites_and_variables_are_matched_by_name():
+    first, second = toy(), toy("", *REORDERED)
+    assert first.rules.board.names != second.rules.board.names
+    assert diff_games(first, second).verdict == diff_games(second, first).verdict == "same"
+    rare = toy(
+        "",
+        *REORDERED,
+        ("cell not in taken", """'cell not in taken and (laid != 77 or cell != site("b1"))'"""),
+    )
+    for one, other in ((first, rare), (rare, first)):
+        found = diff_games(one, other)
+        assert found.detail.endswith("allows b1") and found.witness.game is one
+        assert view(found.witness, one)[0] != view(found.witness, other)[0]
+
+
+def test_state_that_only_one_spec_has():
     extra = ("  laid: {type: count}", "  laid: {type: count}\n  rested: {type: flag}")
-    assert diff_games(toy(), toy("", extra)).verdict == "unknown"
+    found = diff_games(toy(), toy("", extra))
+    assert found.verdict == "same" and "do not share the fields rested" in found.detail
+    rare = toy("", extra, ("laid += 1", "laid += 1 if laid != 777 else 2"))
+    assert "rested" not in diff_games(rare, toy()).witness.to_dict()["position"]
+    assert (
+        diff_games(
+            toy(), toy("", ("left: {type", "spare: {type"), ("left >", "spare >"), ("left -=", "spare -="))
+        ).verdict
+        != "different"
+    )
     once = "notation: end\n    effects: rested = True"
     rule = ("left > 0", "left > 0 and not rested")
     assert diff_games(toy(), toy("", extra, rule, ("notation: end", once))).verdict == "different"

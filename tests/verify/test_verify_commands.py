@@ -72,6 +72,11 @@ def test_diff_lists_the_puzzles_whose_answer_changes(spec, tmp_path):
     assert "two-short: no-win -> win in 1" in run("diff", spec(), "--with=pair=yes", "--puzzles", puzzles).out
     assert run("diff", spec(), spec("", ("left > 0", "left >= 1"), name="other.yaml")).code == 0
     assert run("diff", spec()).code == 2
+    for games in (
+        [spec(), "--with", "pair=true"],
+        [spec(), spec("", ("default: false", "default: true"), name="b.yaml")],
+    ):
+        assert run("diff", *games, "--puzzles", puzzles, puzzles, "--json").records[1:] == ran.records[1:] * 2
 
 
 @pytest.mark.parametrize(

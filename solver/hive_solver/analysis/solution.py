@@ -35,10 +35,12 @@ class Solution:
     stipulation: str = "win"
     loses_to: dict[str, Any] | None = None
     """With `lost`: the `player` who wins whatever is played, if one does, and their least `win_in`."""
+    defence: dict[str, Any] | None = None
+    """Where a plan has failed: the `line` that beats it, and that line's `ending`."""
 
     def to_dict(self) -> dict[str, Any]:
         """The fields of the other stipulations are left out of a plain win's."""
-        left_out = ["false_keys", "has_all_keys"]
+        left_out = ["false_keys", "has_all_keys", *([] if self.defence else ["defence"])]
         left_out += {"win": ["stipulation", "loses_to"], "help": ["loses_to"]}.get(self.stipulation, [])
         return {name: value for name, value in asdict(self).items() if name not in left_out}
 

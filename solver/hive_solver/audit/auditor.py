@@ -6,6 +6,7 @@ import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any
 
 from hive_model.core.errors import InputError
@@ -13,7 +14,7 @@ from hive_model.files.game import Game
 from hive_model.files.puzzle import Puzzle
 from hive_solver.audit import claims
 from hive_solver.audit.case import AuditCase, Record, answer_for
-from hive_solver.audit.compare import Mismatch, difference, malformed
+from hive_solver.audit.compare import GAME_OVER, Mismatch, difference, malformed
 from hive_solver.audit.process import EngineFaultError, EngineProcess
 from hive_solver.audit.readings import Exchange, matching_reading
 from hive_solver.audit.shrink import shrunk, size
@@ -198,17 +199,29 @@ class Auditor:
             counts[found[:2]] = counts.get(found[:2], 0) + len(failures)
             if found[:2] not in smallest or size(case) < size(smallest[found[:2]][0]):
                 smallest[found[:2]] = case, found, got
+        if over := next((cause for cause in smallest if cause[0] == GAME_OVER), None):
+            for cause, (_, found, got) in list(smallest.items()):
+                if found.kind in ("missing-move", "turn") and not got["moves"]:
+                    counts[over] += counts[cause]
+                    del smallest[cause]
         for cause, result in smallest.items():
             self._note(*result, counts[cause])
 
     def _shrink(self, failures: list[AuditCase], budget: Budget) -> Iterator[tuple[AuditCase, Mismatch, Any]]:
-        def fails(case: AuditCase) -> bool:
-            return self._examine(case)[0] is not None
+        def ends_early(case: AuditCase) -> bool | None:
+            """None if the engine is right. Shrinking must not turn missing moves into an end, or back."""
+            found = self._examine(case)[0]
+            return None if found is None else found.kind == GAME_OVER
+
+        def fails_alike(is_early: bool, case: AuditCase) -> bool:
+            return ends_early(case) == is_early
 
         for number, failure in enumerate(sorted(failures, key=size)[:_SHRUNK_FOR_A_CAUSE]):
             if number and not budget.remaining:
                 return
-            first = next((case for case in failure.prefixes() if budget.remaining and fails(case)), failure)
+            wrong = (case for case in failure.prefixes() if budget.remaining and ends_early(case) is not None)
+            first = next(wrong, failure)
+            fails = partial(fails_alike, bool(ends_early(first)))
             case = shrunk(first, fails, self._from_start, budget)
             found, got = self._examine(case)
             yield (

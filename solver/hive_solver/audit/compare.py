@@ -14,6 +14,8 @@ from hive_model.spec.nodes import match_name
 from hive_solver.audit.case import AuditCase, Record, answer_for
 from hive_solver.audit.targets import named_wins
 
+GAME_OVER = "game-over"
+
 
 class Mismatch(NamedTuple):
     kind: str
@@ -70,6 +72,9 @@ def difference(case: AuditCase, got: Record) -> Mismatch | None:
     if got.get("drawn", position.is_drawn and not got["moves"]) != position.is_drawn:
         reason = "the game is drawn, but the engine goes on" if position.is_drawn else "the game is not drawn"
         return Mismatch("draw", "draws", f"{when}, {reason}")
+    if not got["moves"] and len(position.legal_moves) > 1:  # a sole move may simply have been left out
+        left = f"{position.to_move} has {len(position.legal_moves)} moves"
+        return Mismatch(GAME_OVER, "wins", f"{when}, the engine thinks that the game is over, but {left}")
     if got["to_move"] != position.to_move:
         return Mismatch("turn", "turns", f"{when}, {position.to_move} is to move, not {got['to_move']}")
     for path, ours, theirs in _wrong_fields(expected["position"], got.get("position")):

@@ -32,6 +32,10 @@ def show_solution(puzzle: Puzzle, solution: Solution, report: Report | None, ful
     line = report.line if report and report.line else solution.line
     if line and solution.verdict != "saved":
         show_list("Line", lines.numbered(puzzle.position, line, solution.player), gap=" ")
+    if beaten := solution.defence:
+        moves = lines.numbered(puzzle.position, beaten["line"], solution.player)
+        show_list("Beaten by", [*moves, f"({beaten['ending']})"], gap=" ")
+        show_board(puzzle.position.play(*beaten["line"]))
     if puzzle.comment:
         show_list("Comment", puzzle.comment.split(), gap=" ")
     if solution.verdict != "unknown" and solution.reason:

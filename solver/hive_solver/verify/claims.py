@@ -34,7 +34,7 @@ class Claim:
 
 
 def decide(claim: Claim, verifier: Verifier, budget: Budget) -> Finding:
-    answer = _answer(claim, verifier, budget)
+    answer = settled(claim, verifier, budget)
     status: Status = (
         "bounded" if answer.happens is None else "proved" if answer.happens == claim.happens else "refuted"
     )
@@ -62,7 +62,7 @@ def _ruled_out(premise: Sequence[Situation], from_start: bool, verifier: Verifie
     return verifier.ask(premise, budget, from_start, likely=True).happens is False
 
 
-def _answer(claim: Claim, verifier: Verifier, budget: Budget) -> Answer:
+def settled(claim: Claim, verifier: Verifier, budget: Budget) -> Answer:
     if claim.from_start and claim.happens:
         game = verifier.played(claim.cases, budget, claim.hint)
         answer = game if game.happens else verifier.ask(claim.cases, budget, from_start=True)

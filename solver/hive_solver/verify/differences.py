@@ -6,30 +6,29 @@ import math
 import random
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from typing import Any, Literal
 
-from hive_model.core import build
 from hive_model.core.build import and_, not_, or_
 from hive_model.core.errors import InputError
-from hive_model.core.ir import Expr
-from hive_model.core.rewrite import substitute
 from hive_model.core.rules import MOVER, UNDERWAY, Move, MoveKind, Rules, State
 from hive_model.files.game import Game, Position
-from hive_model.files.positions import write_position
+from hive_model.files.positions import write_position, written_value
 from hive_model.files.puzzle import Puzzle
 from hive_solver.positions.playouts import playout, random_move
 from hive_solver.runtime.budget import Budget, LimitError
 from hive_solver.sat.backend import SolverFaultError
-from hive_solver.verify.formulas import Formulas, Situation
+from hive_solver.verify.alignment import aligned, renamed, unshared_fields
+from hive_solver.verify.claims import Claim, settled
+from hive_solver.verify.formulas import Formulas, Situation, for_some_sites
 from hive_solver.verify.reach import RANDOM_GAMES, RANDOM_MOVES
 from hive_solver.verify.traces import Trace
 from hive_solver.verify.verifier import Verifier, Verifiers, shape
 
 _FOLLOWED_MOVES = 40
-_GAMES_WITHOUT_A_PROOF = 200
+_GAMES_FOR_A_REPETITION = 200
 
 
 @dataclass(frozen=True)
@@ -75,30 +74,82 @@ def compare(
     }
     if len(repetitions) > 1:
         for trace in _going_round(first, int(min(repetitions)), budget):
-            if found := _confirmed(trace, second, budget, smallest=False):
+            if found := _replayed(trace, second.start, budget):
                 return found
     alike = shape(first) == shape(second)
     has_smaller = smallest and alike and first.rules.start == second.rules.start
     if not has_smaller and (detail := _contrast(first.start, second.start)):
         return _different(detail, start)
-    if not alike:
-        unlike = (
-            "the specs declare their state or their sites differently, and random games found no difference"
-        )
-        found = _followed(start, second.start, RANDOM_MOVES, budget, _GAMES_WITHOUT_A_PROOF)
-        return found or Difference("unknown", unlike)
-    verifier, other = verifiers.of(first), verifiers.of(second)
     unseen = Difference("unknown", "the draws by repetition differ, but no play was found that shows it")
     doubt = unseen if len(repetitions) > 1 else None
+    if alike:
+        return _proved(verifiers.of(first), verifiers.of(second), doubt, budget, smallest)
+    one, other = map(verifiers.of, aligned(first, second))
+    fields = unshared_fields(first, second)
+    found = _followed(start, second.start, RANDOM_MOVES, budget) if fields else None
+    found = found or _proved(one, other, doubt, budget, smallest and not fields)
+    if found.verdict != "different" and (fields or found.verdict == "unknown") and not doubt:
+        found = _from_the_start(one, other, found, fields, budget)
+    if found.witness and found.witness.game in (one.game, other.game):
+        return _restated(found, first if found.witness.game is one.game else second, first, second)
+    return found
+
+
+def _proved(
+    verifier: Verifier, other: Verifier, doubt: Difference | None, budget: Budget, smallest: bool
+) -> Difference:
+    """For two games of one shape."""
     for step in (partial(_in_play, smallest=smallest), _loading, partial(_in_play, hidden=True)):
         found = step(verifier, other, budget)
         if found and found.verdict == "different":
             return found
         doubt = doubt or found
-    if first.rules.start != second.rules.start:
+    if verifier.rules.start != other.rules.start:
         return doubt or Difference("unknown", "the games start with different turn variables")
     return doubt or Difference(
         "same", "one start, and proved for all positions: the same moves, results and winners"
+    )
+
+
+def _from_the_start(
+    verifier: Verifier, other: Verifier, found: Difference, fields: list[str], budget: Budget
+) -> Difference:
+    """State that only one game has may be tied to the rest by play alone, and not in every file."""
+    cases = [
+        Situation(for_some_sites(case.holds, verifier.rules))
+        for hidden in (False, True)
+        for case in _cases(verifier, other.formulas, hidden)
+    ]
+    answer = settled(Claim("difference", "", cases, from_start=True), verifier, budget)
+    if answer.happens and answer.trace:
+        last = answer.trace.setup.play(*answer.trace.moves)
+        for move in last.legal_moves or [""]:
+            if shown := _replayed(answer.trace._replace(attempt=move), other.game.start, budget, games=1):
+                return shown
+    if answer.happens is None:
+        return Difference("unknown", f"they agree {answer.method}")
+    if answer.happens or verifier.rules.start != other.rules.start:
+        return Difference("unknown", "a turn's variables differ, but no play was found that shows it")
+    if not fields:
+        return Difference(
+            "unknown", f"every game from the start is the same; in other positions, {found.detail}"
+        )
+    files = ", and from every position that leaves them out" if found.verdict == "same" else ""
+    detail = f"the specs do not share the fields {_some(fields)}; play is proved the same from the start"
+    return Difference("same", detail + files)
+
+
+def _restated(found: Difference, own: Game, first: Game, second: Game) -> Difference:
+    """The witness as a puzzle of its `own` game, played again on the rules as they were written."""
+    assert found.witness
+    witness, rival = found.witness, second if own is first else first
+    written = "start" if witness.meta["reachable"] else witness.written or {}
+    setup = own.position(written)
+    with suppress(InputError):  # only one accepts it
+        if not _contrast(setup.play(*witness.moves), rival.position(written).play(*witness.moves)):
+            return Difference("unknown", "a difference was found, but a file cannot state its position")
+    return replace(
+        found, witness=replace(witness, setup=setup, written=None if written == "start" else witness.written)
     )
 
 
@@ -127,14 +178,14 @@ def _cases(verifier: Verifier, other: Formulas, hidden: bool) -> Iterator[Situat
     ours, theirs = _by_notation(rules), _by_notation(other.rules)
     for key, kinds in (ours | theirs).items():
         params, attempt = kinds[0].params, kinds[0].notation
-        legal = {kind: _renamed(own.legal(kind), kind, params) for kind in ours.get(key, ())}
-        allowed = {twin: _renamed(other.legal(twin), twin, params) for twin in theirs.get(key, ())}
+        legal = {kind: renamed(own.legal(kind), kind, params) for kind in ours.get(key, ())}
+        allowed = {twin: renamed(other.legal(twin), twin, params) for twin in theirs.get(key, ())}
         for one, rival in () if hidden else ((legal, allowed), (allowed, legal)):
             if one:
                 yield Situation(and_(or_(*one.values()), not_(or_(*rival.values()))), attempt=attempt)
         for kind, twin in product(legal, allowed):
             results = (
-                (_renamed(own.after(kind, e), kind, params), _renamed(other.after(twin, e), twin, params))
+                (renamed(own.after(kind, e), kind, params), renamed(other.after(twin, e), twin, params))
                 for e in compared
             )
             both = [legal[kind], *([allowed[twin]] if len(allowed) > 1 else [])]
@@ -158,11 +209,6 @@ def _by_notation(rules: Rules) -> dict[tuple[int, str], list[MoveKind]]:
     return found
 
 
-def _renamed(expr: Expr, kind: MoveKind, params: tuple[str, ...]) -> Expr:
-    names = {build.param(a): build.param(b) for a, b in zip(kind.params, params, strict=True) if a != b}
-    return substitute(expr, names) if names else expr
-
-
 def _teams(game: Game) -> str:
     sides = (game.rules.sides[leader] for leader in game.rules.leaders)
     return ", ".join(" with ".join(game.players[member] for member in side) for side in sides)
@@ -171,7 +217,7 @@ def _teams(game: Game) -> str:
 def _going_round(game: Game, times: int, budget: Budget) -> Iterator[Trace]:
     """Yield lines from the start in which a position begins a turn so many times."""
     chance = random.Random(0)
-    for _ in range(_GAMES_WITHOUT_A_PROOF):
+    for _ in range(_GAMES_FOR_A_REPETITION):
         line, began, used = list[Move](), {game.rules.start: 0}, set[frozenset[int]]()
 
         def policy(_: State, moves: list[Move], used: set[frozenset[int]] = used) -> Move:
@@ -237,11 +283,18 @@ def _loading(one: Verifier, other: Verifier, budget: Budget) -> Difference | Non
 
 def _confirmed(trace: Trace, second: Game, budget: Budget, smallest: bool) -> Difference | None:
     """Both interpreters play the trace, and then on at random if they have yet to differ."""
-    one = trace.setup
     try:
         other = second.position(trace.fields() or {})
     except InputError as error:
         return _different(f"only the first accepts it: {error.cause}", trace.with_moves(()))
+    return _replayed(trace, other, budget, smallest)
+
+
+def _replayed(
+    trace: Trace, other: Position, budget: Budget, smallest: bool = False, games: int = RANDOM_GAMES
+) -> Difference | None:
+    """`other` is the trace's first position, in the second game."""
+    one = trace.setup
     line = [*trace.moves, *([trace.attempt] if trace.attempt else [])]
     for count in range(len(line) + 1):
         if detail := _contrast(one, other):
@@ -250,7 +303,7 @@ def _confirmed(trace: Trace, second: Game, budget: Budget, smallest: bool) -> Di
             return None
         if count < len(line):
             one, other = one.play(line[count]), other.play(line[count])
-    return _followed(trace.with_moves(line), other, _FOLLOWED_MOVES, budget)
+    return _followed(trace.with_moves(line), other, _FOLLOWED_MOVES, budget, games)
 
 
 def _followed(
@@ -258,9 +311,7 @@ def _followed(
 ) -> Difference | None:
     """The shortest of some random continuations after which the games differ."""
     chance, best, game = random.Random(0), None, trace.setup.game
-    for played in range(games):
-        if best and played >= RANDOM_GAMES:
-            break
+    for _ in range(games):
         one, other, line = trace.setup.play(*trace.moves), twin, list[str]()
         steps = playout(game.interpreter, one.state, lambda _, moves: random_move(moves, chance), most)
         while not (detail := _contrast(one, other)) and not one.is_finished and (step := next(steps, None)):
@@ -283,25 +334,27 @@ def _contrast(one: Position, other: Position) -> str | None:
     if one.result != other.result:
         return f"{one.result or 'play goes on'} in the first, {other.result or 'play goes on'} in the second"
     first, second = _seen(one), _seen(other)
-    for name in first:
-        if name in second and first[name] != second[name]:
-            return f"{name} is {first[name]} in the first, {second[name]} in the second"
+    for key in first:
+        if key in second and first[key] != second[key]:
+            return f"{key[0]} is {first[key]} in the first, {second[key]} in the second"
     for which, own, rival in (("first", one, other), ("second", other, one)):
         if extra := sorted(set(own.legal_moves) - set(rival.legal_moves)):
             return f"only the {which} allows {_some(extra)}"
     return None
 
 
-def _seen(position: Position) -> dict[str, str]:
-    game, seen = position.game, {}
-    for name, value in write_position(game.rules, position.state).items():
-        nested = isinstance(value, dict)
-        for label, part in value.items() if nested else [(name, value)]:
-            text = " ".join(sorted(part)) if isinstance(part, list) else str(part).lower()
-            seen[f"{label}[{name}]" if nested else label] = text or "none"
+def _seen(position: Position) -> dict[tuple[str, str], str]:
+    """Each visible value, by its label and type."""
+    game, seen = position.game, {("to_move", ""): position.to_move}
+    for variable, value in zip(game.rules.variables, position.state, strict=True):
+        if variable.stored:
+            part = written_value(variable, value, game.rules.board)
+            text = " ".join(part) if isinstance(part, list) else str(part).lower()
+            owner = "" if variable.player is None else f"[{game.players[variable.player]}]"
+            seen[variable.name + owner, variable.type] = text or "none"
     for index, name in enumerate(game.players):
-        seen[name] = "out" if game.interpreter.is_out(position.state, index) else "in play"
-    return seen | {"the turn": "under way" if position.state[UNDERWAY] else "over"}
+        seen[name, ""] = "out" if game.interpreter.is_out(position.state, index) else "in play"
+    return seen | {("the turn", ""): "under way" if position.state[UNDERWAY] else "over"}
 
 
 def _some(items: list[str]) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hive_model.core import build, limits
 from hive_model.core.build import and_, not_
 from hive_model.core.ir import Expr, Op
-from hive_model.core.rewrite import on_board, substitute, substituter
+from hive_model.core.rewrite import on_board, select, substitute, substituter
 from hive_model.core.rules import MOVER, MoveKind, Rules, Update
 
 Rewrite = Callable[[Expr], Expr]
@@ -38,6 +38,14 @@ def conjuncts(formula: Expr) -> Iterator[Expr]:
 
 def within(value: Expr, low: int, high: int) -> Expr:
     return and_(build.at_most(build.number(low), value), build.at_most(value, build.number(high)))
+
+
+def for_some_sites(formula: Expr, rules: Rules) -> Expr:
+    """A condition on the state alone: some choice of the formula's sites meets it."""
+    everywhere = rules.board.everywhere
+    for name in sorted(formula.params):
+        formula = build.any_(select(build.param(name), build.sites(everywhere), formula))
+    return on_board(formula, everywhere)
 
 
 def numbered(param: str, step: int) -> str:

@@ -19,6 +19,7 @@ from hive_model.core.rules import Move
 from hive_model.files.game import Game
 from hive_solver.runtime.budget import Budget, LimitError
 from hive_solver.sat.backend import NO_LIMIT
+from hive_solver.verify.alignment import declaration
 from hive_solver.verify.formulas import Formulas, Situation, numbered
 from hive_solver.verify.prover import Prover
 from hive_solver.verify.reach import Playouts, Unrolling
@@ -62,7 +63,7 @@ class Verifiers:
 
 
 def shape(game: Game) -> object:
-    variables = tuple((v.name, v.player, v.type, v.stored) for v in game.rules.variables)
+    variables = tuple(map(declaration, game.rules.variables))
     return tuple(game.rules.board.names), game.players, variables
 
 
@@ -98,6 +99,7 @@ class Verifier:
                 if later is not fact
             )
 
+        likely = [fact for fact in likely if self.game.interpreter.evaluate(fact, rules.start)]
         kept = [f for f in dict.fromkeys(likely) if not may_fail(formulas.accepted, not_(formulas.loaded(f)))]
         while (fewer := [fact for fact in kept if survives(fact, and_(*kept))]) != kept:
             kept = fewer

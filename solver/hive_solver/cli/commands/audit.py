@@ -97,9 +97,11 @@ def _show(finding: AuditFinding, again: str) -> None:
     say((f"{finding.kind}{f' ({finding.rule})' if finding.rule else ''}: ", "bold red"), finding.reason)
     if finding.rule:
         puzzle = load_puzzle(finding.request)
-        show_board(puzzle.setup)
         if puzzle.moves:
-            show_list("Then", puzzle.moves, gap=", ")
+            if not (from_start := puzzle.setup == puzzle.game.start):
+                show_board(puzzle.setup)
+            show_list("From start" if from_start else "Then", puzzle.moves, ", ", 11)
+        show_board(puzzle.position)
     say(("Replay    ", "bold"), again)
     say()
 
