@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from contextlib import ExitStack
@@ -9,6 +10,9 @@ from hypothesis import HealthCheck, settings
 
 # Compiled code is shared between tests and runs, but never with the user's own cache.
 os.environ["HIVE_SOLVE_CACHE"] = str(Path(__file__).parent.parent / ".pytest_cache" / "hive-solve")
+
+# A worker holds many games, and at the default threshold spends a tenth of its time looking for garbage.
+gc.set_threshold(50_000)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

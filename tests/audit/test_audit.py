@@ -57,14 +57,16 @@ def test_a_correct_engine_has_no_finding_and_the_rules_are_covered(game, options
         ("queen-bee", {}, "a stuck player has no pass", "missing-move", "stuck"),
         ("queen-bee", {}, "a winning move passes the turn", "turn", "turns"),
         ("bees-and-wasps", SMALL, "an encased baby hatches", "position", "end-wasp-turn"),
-        ("bees-and-wasps", SMALL, "a wasp acts after entering", "illegal-move", "acts-once"),
+        pytest.param(
+            "bees-and-wasps", SMALL, "a wasp acts after entering", "illegal-move", "acts-once", marks=slow
+        ),
         ("bees-and-wasps", SMALL, "food counts as stolen", "winner", "honey-stolen"),
     ],
 )
 def test_a_slip_is_shrunk_named_saved_and_replayed(game, options, name, kind, rule, tmp_path):
     engine = slipped(game, next(slip for slip in SLIPS[game] if slip["slip"] == name), tmp_path)
     flags = [f"--option={key}={value}" for key, value in options.items()]
-    ran = run("audit", "--game", game, *flags, "--out", tmp_path, "--json", "--", *engine)
+    ran = run("audit", "--game", game, *flags, "--cases", 1000, "--out", tmp_path, "--json", "--", *engine)
     *findings, summary = ran.records
     assert (ran.code, summary["findings"]) == (1, len(findings))
     (finding,) = [found for found in findings if (found["kind"], found["rule"]) == (kind, rule)]

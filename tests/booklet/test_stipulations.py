@@ -1,10 +1,8 @@
 """`help` and `save` on the page, and the booklet as a PDF."""
 
-import shutil
-import subprocess
-
 import pytest
 from command_line import ROOT, cases, run, saved
+from pypdf import PdfReader
 from visitor import PLAIN, ways
 
 KNOWN = {case["id"][-3:]: case for case in cases("stipulations")}
@@ -48,9 +46,6 @@ def test_the_pdf_has_rules_diagrams_and_answers(tmp_path):
     puzzles = saved(tmp_path, KNOWN["053"] | {"title": MARKUP, "comment": MARKUP}, KNOWN["038"])
     ran = run("book", ROOT / "puzzles" / "q01.yaml", puzzles, "--out", tmp_path / "book.PDF", "--json")
     assert (ran.code, ran.records[0]["puzzles"]) == (0, 3)
-    assert (tmp_path / "book.PDF").read_bytes().startswith(b"%PDF")
-    if not shutil.which("pdftotext"):
-        pytest.skip("needs pdftotext")
-    text = subprocess.run(["pdftotext", tmp_path / "book.PDF", "-"], capture_output=True, text=True).stdout
+    text = " ".join(" ".join(page.extract_text() for page in PdfReader(tmp_path / "book.PDF").pages).split())
     assert text.count(MARKUP) == 2
     assert all(words in text for words in ("How to play Queen Bee", "1. c6-d6", "1. a3-a4", "No turn holds."))

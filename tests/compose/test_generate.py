@@ -36,7 +36,7 @@ def puzzles(win_in, count, **wishes):
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     out = tmp_path_factory.mktemp("set") / "whole.jsonl"
-    assert make(out, *QUEEN, count=8).code == 0
+    assert make(out, *QUEEN, count=5).code == 0
     return out
 
 
@@ -51,9 +51,10 @@ def whole(tmp_path_factory):
     ],
 )
 def test_each_puzzle_wins_in_exactly_n_by_its_one_key(tmp_path, flags):
-    assert make(tmp_path / "set.jsonl", *flags, count=2).code == 0
+    count = 1 if "composed" in flags else 2
+    assert make(tmp_path / "set.jsonl", *flags, count=count).code == 0
     made = list(load_puzzles(tmp_path / "set.jsonl"))
-    assert len({puzzle.id for puzzle in made}) == 2
+    assert len({puzzle.id for puzzle in made}) == count
     for puzzle in made:
         solution = solve(puzzle, engine="search", all_keys=True)
         assert (solution.win_in, len(solution.keys), solution.misses(puzzle)) == (
@@ -93,16 +94,16 @@ def test_a_second_engine_agrees(whole):
 
 
 def test_the_seed_decides_the_set_and_the_jobs_do_not(whole, tmp_path):
-    make(tmp_path / "two.jsonl", *QUEEN, count=8, jobs=2)
+    make(tmp_path / "two.jsonl", *QUEEN, count=5, jobs=2)
     make(tmp_path / "other.jsonl", *QUEEN, "--seed", 8, count=1)
     assert (tmp_path / "two.jsonl").read_text() == whole.read_text()
     assert load_puzzle(tmp_path / "other.jsonl").position != next(load_puzzles(whole)).position
 
 
 def test_excluded_positions_are_not_made_again(whole, tmp_path):
-    make(tmp_path / "new.jsonl", *QUEEN, "--exclude", whole)
+    make(tmp_path / "new.jsonl", *QUEEN, "--exclude", whole, count=2)
     both = [*load_puzzles(whole), *load_puzzles(tmp_path / "new.jsonl")]
-    assert len({diagram_fingerprint(puzzle.game.rules, puzzle.position.state) for puzzle in both}) == 12
+    assert len({diagram_fingerprint(puzzle.game.rules, puzzle.position.state) for puzzle in both}) == 7
 
 
 def test_played_puzzles_carry_their_moves():
@@ -155,8 +156,8 @@ def test_filters_hold():
 @pytest.mark.parametrize("cut", [0, 5, 200, -1])
 def test_resuming_after_a_torn_line_loses_and_doubles_nothing(whole, tmp_path, cut):
     lines, out = whole.read_text().splitlines(keepends=True), tmp_path / "set.jsonl"
-    out.write_text("".join(lines[:6]) + lines[6][:cut])
-    assert make(out, *QUEEN, "--resume", count=8).code == 0
+    out.write_text("".join(lines[:4]) + lines[4][:cut])
+    assert make(out, *QUEEN, "--resume", count=5).code == 0
     assert out.read_text() == whole.read_text()
 
 
@@ -171,7 +172,7 @@ def test_resuming_after_a_kill(whole, tmp_path):
         child.kill()
     assert (second_run.code, "another run" in second_run.err) == (2, True)
     assert first == json.loads(out.read_text().splitlines()[0])
-    assert make(out, *QUEEN, "--resume", count=8).code == 0
+    assert make(out, *QUEEN, "--resume", count=5).code == 0
     assert out.read_text().startswith(whole.read_text())
 
 

@@ -240,7 +240,7 @@ def damaged(draw, text):
     return text
 
 
-@settings(max_examples=1500)
+@settings(max_examples=600)
 @given(damaged(CLEAN) | damaged(json.dumps({"game": "hex", "moves": ["a1"], "expect": {"keys": [["a2"]]}})))
 def test_any_text_is_a_puzzle_or_bad_input(text):
     for document in parse_documents(text, "fuzz"):

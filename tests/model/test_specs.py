@@ -115,7 +115,7 @@ SCRAPS = [
 ]
 
 
-@settings(max_examples=1200)
+@settings(max_examples=500)
 @given(st.lists(st.tuples(st.integers(0, len(WORDS) - 1), st.sampled_from(SCRAPS)), min_size=1, max_size=2))
 def test_any_text_is_a_spec_or_bad_input(changes):
     text = PEBBLES

@@ -5,7 +5,7 @@ import random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from random_rules import RandomGame
 from small_games import minimax, positions
 
@@ -17,6 +17,8 @@ from hive_solver.engines.portfolio import native_engine
 from hive_solver.positions.symmetry import permuted, symmetries
 from hive_solver.runtime.budget import Budget
 
+slow = pytest.mark.slow
+"""Each example draws its own options, and so costs a compilation."""
 SEATS = ["west", "northwest", "northeast", "east", "southeast", "southwest"]
 
 
@@ -65,8 +67,9 @@ class RandomPlay(RuleBasedStateMachine):
             assert self.game.position(written) == position
 
 
-TestRandomPlay = RandomPlay.TestCase
-TestRandomPlay.settings = settings(max_examples=25, stateful_step_count=30)
+@pytest.mark.parametrize("examples", [10, pytest.param(50, marks=slow)])
+def test_random_play(examples):
+    run_state_machine_as_test(RandomPlay, settings=settings(max_examples=examples, stateful_step_count=50))
 
 
 @pytest.mark.parametrize(("seed", "width", "height"), [(1, 3, 3), (2, 3, 3), (3, 4, 2), (4, 3, 3), (5, 9, 8)])
@@ -86,7 +89,16 @@ def test_random_rules(seed, width, height):
             )(state, 1)
 
 
-@pytest.mark.parametrize(("name", "examples"), [("queen-bee", 14), ("bees-and-wasps", 8), ("pebbles", 40)])
+@pytest.mark.parametrize(
+    ("name", "examples"),
+    [
+        ("queen-bee", 5),
+        ("bees-and-wasps", 3),
+        ("pebbles", 40),
+        pytest.param("queen-bee", 30, marks=slow),
+        pytest.param("bees-and-wasps", 20, marks=slow),
+    ],
+)
 def test_the_search_with_its_lemmas_equals_minimax(name, examples):
     @settings(max_examples=examples)
     @given(positions(name))
@@ -119,9 +131,10 @@ def test_the_shortcuts_for_the_last_turns_equal_minimax(options):
     assert verdicts == {True, False}
 
 
+@pytest.mark.parametrize("examples", [2, pytest.param(8, marks=slow)])
 @pytest.mark.parametrize("name", ["queen-bee", "bees-and-wasps"])
-def test_symmetries_keep_moves_and_verdicts(name):
-    @settings(max_examples=4)
+def test_symmetries_keep_moves_and_verdicts(name, examples):
+    @settings(max_examples=examples)
     @given(positions(name), st.integers(1, 11))
     def check(position, index):
         rules, engine = position.game.rules, native_engine(position.game)

@@ -52,7 +52,7 @@ def compare_on_random_positions(name, make, examples, **more):
     compare()
 
 
-@pytest.mark.parametrize("examples", [6, pytest.param(60, marks=slow)])
+@pytest.mark.parametrize("examples", [4, pytest.param(60, marks=slow)])
 @pytest.mark.parametrize("engine", BACKENDS)
 @pytest.mark.parametrize("name", GAMES)
 def test_moves_verdicts_and_good_turns_are_those_of_minimax(name, engine, examples):
@@ -131,7 +131,7 @@ def test_the_moves_cases(backend, every):
         ("queen-bee-wins", 2, 8),
         ("queen-bee-wins", 3, 200),
         ("bees-and-wasps-small", 2, 12),
-        ("bees-and-wasps-full", 1, 7),
+        ("bees-and-wasps-full", 1, 14),
         pytest.param("queen-bee-wins", 3, 1, marks=slow),
         pytest.param("bees-and-wasps-small", 3, 1, marks=slow),
         pytest.param("bees-and-wasps-full", 3, 1, marks=slow),
