@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from hive_solver.runtime.budget import LimitError
     from hive_solver.verify.differences import Difference, diff_games
     from hive_solver.verify.findings import Finding
+    from hive_solver.verify.reaching import Reachability, reach_position
     from hive_solver.verify.verification import verify_game
 
 _HOMES = {
@@ -34,6 +35,7 @@ _HOMES = {
     "Finding": "verify.findings:Finding",
     "LimitError": "runtime.budget:LimitError",
     "Outcome": "analysis.outcome:Outcome",
+    "Reachability": "verify.reaching:Reachability",
     "Recipe": "compose.recipe:Recipe",
     "Solution": "analysis.solution:Solution",
     "analyse": "analysis.analyse:analyse",
@@ -47,6 +49,7 @@ _HOMES = {
     "generate_puzzles": "compose.generator:generate",
     "measure_balance": "balance.measuring:balance",
     "perft": "analysis.perft:perft",
+    "reach_position": "verify.reaching:reach_position",
     "review_game": "analysis.review:review",
     "solve_puzzle": "analysis.batch:solve",
     "verify_game": "verify.verification:verify_game",
@@ -61,6 +64,7 @@ __all__ = [
     "Finding",
     "LimitError",
     "Outcome",
+    "Reachability",
     "Recipe",
     "Solution",
     "TurnReview",
@@ -74,6 +78,7 @@ __all__ = [
     "generate_puzzles",
     "measure_balance",
     "perft",
+    "reach_position",
     "review_game",
     "solve_puzzle",
     "verify_game",

@@ -111,7 +111,7 @@ def test_an_engine_that_ends_the_game_early_gets_one_finding():
         return said | {"moves": []} if len(request["moves"]) > 1 else said
 
     (finding,) = audit_engine(load_game("hex", {"size": 2}), engine, reachable_only=True, cases=30).findings
-    assert (finding.kind, len(finding.request["moves"])) == ("game-over", 2)
+    assert (finding.kind, finding.rule, len(finding.request["moves"])) == ("missing-move", "game-over", 2)
     assert "thinks that the game is over" in finding.reason
 
 

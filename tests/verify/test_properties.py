@@ -42,7 +42,13 @@ def test_a_long_counterexample_is_found_and_not_called_shortest():
     assert holds_at_the_end(finding, "laid == 4")
 
 
-def test_what_is_true_but_not_inductive_is_only_bounded():
+def test_what_is_true_but_not_inductive_is_proved_by_listing_the_states():
+    finding = judged("from: start, always: laid <= 6", depth=4)
+    assert finding.method == f"by listing all {len(distances(toy())):,} states that can arise"
+
+
+def test_a_claim_that_no_method_settles_is_only_bounded(monkeypatch):
+    monkeypatch.setattr("hive_solver.verify.verifier.Verifier.explored", lambda *_: None)
     finding = judged("from: start, always: laid <= 6", depth=4)
     assert (finding.status, finding.method) == ("bounded", "holds within 4 moves of the start")
     assert not finding.witness.meta["reachable"] and not finding.failed
@@ -83,13 +89,13 @@ def test_what_cannot_happen_is_refuted_and_what_needs_a_composed_position_says_s
     assert judged("possible: left > 1").status == "refuted"
     finding = judged("possible: laid == 9")
     assert (finding.status, finding.witness.meta["reachable"]) == ("proved", False)
-    assert judged("from: start, possible: laid == 9").status == "bounded"
+    assert judged("from: start, possible: laid == 9").status == "refuted"
 
 
 def test_a_suggested_game_is_replayed_and_not_believed():
     assert judged("possible: laid == 2, via: a1 end b2", depth=0).witness.moves == ("a1", "end", "b2")
     finding = judged("from: start, possible: laid == 9, via: a1 a2", depth=0)
-    assert finding.status == "bounded" and "`via` stops at move 2" in finding.method
+    assert finding.status == "refuted" and "`via` stops at move 2" in finding.method
 
 
 def test_a_property_may_set_options_or_wait_for_them():
@@ -107,6 +113,10 @@ def test_a_limit_gives_unknown():
     [
         ("claim: {about: nothing}", "exactly one of always"),
         ("claim: {always: true, never: true}", "exactly one of always"),
+        ("claim: {must_end: false}", "can only be true"),
+        ("claim: {must_end: true, move: place}", "not a field of a `must_end` property"),
+        ("claim: {still_possible: true, from: anywhere}", "not a value of `from`"),
+        ("claim: {reachable: {to_move: red, red: {stones: z9}}}", "z9"),
         ("claim: {always: layd > 0}", "laid"),
         ("claim: {always: after(laid) > 0}", "needs a move"),
         ("claim: {move: plase, always: true}", "did you mean 'place'"),

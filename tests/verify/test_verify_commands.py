@@ -38,6 +38,17 @@ def test_json_junit_and_witnesses(spec, tmp_path):
     assert [r["id"] for r in replayed.records] == [r["property"] for r in ran.records if r["witness"]]
 
 
+def test_what_is_only_bounded_is_named_and_fails_under_strict(spec, tmp_path):
+    lax = run("verify", spec(), "--only", "counters-fit")
+    assert lax.code == 0 and "Not proved: counters-fit" in lax.out
+    assert (
+        run("verify", spec(), "--only", "counters-fit", "--strict", "--junit", tmp_path / "j.xml").code == 1
+    )
+    assert ElementTree.parse(tmp_path / "j.xml").getroot().get("failures") == "1"
+    strict = run("verify", spec(), "--only", "one-result", "--strict")
+    assert strict.code == 0 and "Not proved" not in strict.out
+
+
 def test_the_spec_is_never_overwritten(spec):
     assert run("verify", spec(), "--junit", spec()).code == 2
     assert run("diff", spec(), "--with", "pair=true", "--witness", spec()).code == 2

@@ -14,7 +14,7 @@ from hive_model.files.game import Game
 from hive_model.files.puzzle import Puzzle
 from hive_solver.audit import claims
 from hive_solver.audit.case import AuditCase, Record, answer_for
-from hive_solver.audit.compare import GAME_OVER, Mismatch, difference, malformed
+from hive_solver.audit.compare import ENDS_EARLY, Mismatch, difference, malformed
 from hive_solver.audit.process import EngineFaultError, EngineProcess
 from hive_solver.audit.readings import Exchange, matching_reading
 from hive_solver.audit.shrink import shrunk, size
@@ -199,10 +199,10 @@ class Auditor:
             counts[found[:2]] = counts.get(found[:2], 0) + len(failures)
             if found[:2] not in smallest or size(case) < size(smallest[found[:2]][0]):
                 smallest[found[:2]] = case, found, got
-        if over := next((cause for cause in smallest if cause[0] == GAME_OVER), None):
+        if ENDS_EARLY in smallest:
             for cause, (_, found, got) in list(smallest.items()):
-                if found.kind in ("missing-move", "turn") and not got["moves"]:
-                    counts[over] += counts[cause]
+                if cause != ENDS_EARLY and found.kind in ("missing-move", "turn") and not got["moves"]:
+                    counts[ENDS_EARLY] += counts[cause]
                     del smallest[cause]
         for cause, result in smallest.items():
             self._note(*result, counts[cause])
@@ -211,7 +211,7 @@ class Auditor:
         def ends_early(case: AuditCase) -> bool | None:
             """None if the engine is right. Shrinking must not turn missing moves into an end, or back."""
             found = self._examine(case)[0]
-            return None if found is None else found.kind == GAME_OVER
+            return None if found is None else found[:2] == ENDS_EARLY
 
         def fails_alike(is_early: bool, case: AuditCase) -> bool:
             return ends_early(case) == is_early

@@ -14,7 +14,8 @@ from hive_model.spec.nodes import match_name
 from hive_solver.audit.case import AuditCase, Record, answer_for
 from hive_solver.audit.targets import named_wins
 
-GAME_OVER = "game-over"
+ENDS_EARLY = "missing-move", "game-over"
+"""The kind and the rule of the finding that an engine thinks that the game is over."""
 
 
 class Mismatch(NamedTuple):
@@ -74,7 +75,7 @@ def difference(case: AuditCase, got: Record) -> Mismatch | None:
         return Mismatch("draw", "draws", f"{when}, {reason}")
     if not got["moves"] and len(position.legal_moves) > 1:  # a sole move may simply have been left out
         left = f"{position.to_move} has {len(position.legal_moves)} moves"
-        return Mismatch(GAME_OVER, "wins", f"{when}, the engine thinks that the game is over, but {left}")
+        return Mismatch(*ENDS_EARLY, f"{when}, the engine thinks that the game is over, but {left}")
     if got["to_move"] != position.to_move:
         return Mismatch("turn", "turns", f"{when}, {position.to_move} is to move, not {got['to_move']}")
     for path, ours, theirs in _wrong_fields(expected["position"], got.get("position")):

@@ -53,6 +53,11 @@ class Translation:
         for expr in sorted(measured, key=lambda expr: expr.op is Op.ANY):
             self._admit(self._atoms(expr.args[0]))
 
+    @property
+    def unknowns(self) -> list[Any]:
+        """Every constant in the terms so far."""
+        return list(self._unknowns.values())
+
     def _unknown(self, make: Callable[..., Any], *key: object) -> Any:
         if key not in self._unknowns:
             self._unknowns[key] = make(f"x{len(self._unknowns)}", self._context)

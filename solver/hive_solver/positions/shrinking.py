@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
 from hive_solver.runtime.budget import Budget
 
 T = TypeVar("T")
+_SHORT_GAP = 4
 
 
 def shrink(
@@ -33,3 +34,13 @@ def shrink(
             if not first:
                 return value
             first = 0
+
+
+def gaps(length: int) -> Iterator[range]:
+    """Yield the stretches to try cutting from a sequence: halves, quarters and so on, then all short ones."""
+    width = length // 2
+    while width > _SHORT_GAP:
+        yield from (range(first, first + width) for first in range(0, length - width + 1, width))
+        width //= 2
+    for width in range(_SHORT_GAP, 0, -1):
+        yield from (range(first, first + width) for first in reversed(range(length - width)))

@@ -35,8 +35,10 @@ def _invariants(game: Game) -> list[Claim]:
             for name, node in entries.items()
             if match_name("from", node.entries()) and not match_name("move", node.entries())
         ]
-        claims = stated_claims(game, names)
-        return [claim for own, claim in claims if own is game and claim.from_start and not claim.happens]
+        claims = [claim for own, claim in stated_claims(game, names) if own is game]
+        return [
+            claim for claim in claims if isinstance(claim, Claim) and claim.from_start and not claim.happens
+        ]
     return []
 
 

@@ -19,10 +19,11 @@ from hive_model.spec.lemmas import stated_lemmas
 from hive_model.spec.nodes import Node
 from hive_solver.lemmas.induction import Judgement, judge_lemmas
 from hive_solver.runtime.budget import Budget
-from hive_solver.verify.claims import Claim, decide
+from hive_solver.verify.claims import Claim, PlayClaim, decide
 from hive_solver.verify.findings import Finding, Verdict
 from hive_solver.verify.formulas import Situation
 from hive_solver.verify.growth import counters_fit, turns_end
+from hive_solver.verify.play import must_end, still_possible
 from hive_solver.verify.traces import Trace
 from hive_solver.verify.verifier import Verifier
 
@@ -44,6 +45,14 @@ def direct(name: str, about: str, work: Callable[[Budget], Verdict]) -> Check:
         return Finding(name, about, status, method, trace and trace.puzzle(name))
 
     return Check(name, about, run)
+
+
+def played(claim: PlayClaim, verifier: Verifier) -> Check:
+    if claim.aims is None:
+        return direct(claim.name, claim.about, partial(must_end, verifier))
+    return Check(
+        claim.name, claim.about, partial(still_possible, claim.name, claim.about, claim.aims, verifier)
+    )
 
 
 def soundness_checks(verifier: Verifier) -> Iterator[Check]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from hive_model.core.ir import Expr
 from hive_model.core.rules import Move
 from hive_solver.runtime.budget import Budget, LimitError
 from hive_solver.verify.findings import Finding, Status
@@ -14,6 +15,8 @@ from hive_solver.verify.formulas import Situation
 
 if TYPE_CHECKING:  # so that a claim can be read without loading a solver
     from hive_solver.verify.verifier import Answer, Verifier
+
+_SECONDS_NEARBY = 10
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,21 @@ class Claim:
     """What to say if no game from the start is found."""
     wants_game: bool = True
     """A game from the start is sought even where a composed position would do."""
+
+
+class Aim(NamedTuple):
+    """Wherever the premise holds, the goal can still be met."""
+
+    goal: Expr
+    premise: Expr
+    player: str = ""
+
+
+class PlayClaim(NamedTuple):
+    name: str
+    about: str
+    aims: Sequence[Aim] | None
+    """None for the claim that every game ends."""
 
 
 def decide(claim: Claim, verifier: Verifier, budget: Budget) -> Finding:
@@ -63,6 +81,26 @@ def _ruled_out(premise: Sequence[Situation], from_start: bool, verifier: Verifie
 
 
 def settled(claim: Claim, verifier: Verifier, budget: Budget) -> Answer:
+    """Short proofs and games first. Where they are slow, the rest gets its turn before they go on."""
+    if not claim.from_start:
+        answer = _nearby(claim, verifier, budget)
+        far = answer.happens is None and _far(claim, verifier, budget)
+        return far if far and far.happens else answer
+    try:
+        answer = _nearby(claim, verifier, Budget(_SECONDS_NEARBY, budget))
+    except LimitError:
+        budget.check()
+        return _far(claim, verifier, budget) or _nearby(claim, verifier, budget)
+    return (answer.happens is None and _far(claim, verifier, budget)) or answer
+
+
+def _far(claim: Claim, verifier: Verifier, budget: Budget) -> Answer | None:
+    with suppress(LimitError):
+        return verifier.explored(claim.cases, Budget(budget.remaining * 3 / 4, budget), claim.from_start)
+    return None
+
+
+def _nearby(claim: Claim, verifier: Verifier, budget: Budget) -> Answer:
     if claim.from_start and claim.happens:
         game = verifier.played(claim.cases, budget, claim.hint)
         answer = game if game.happens else verifier.ask(claim.cases, budget, from_start=True)

@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from hive_model.core.build import and_, not_, or_
 from hive_model.core.errors import InputError
-from hive_model.core.rules import MOVER, UNDERWAY, Move, MoveKind, Rules, State
+from hive_model.core.rules import MOVER, UNDERWAY, MoveKind, Rules
 from hive_model.files.game import Game, Position
 from hive_model.files.positions import write_position, written_value
 from hive_model.files.puzzle import Puzzle
@@ -23,12 +23,11 @@ from hive_solver.sat.backend import SolverFaultError
 from hive_solver.verify.alignment import aligned, renamed, unshared_fields
 from hive_solver.verify.claims import Claim, settled
 from hive_solver.verify.formulas import Formulas, Situation, for_some_sites
-from hive_solver.verify.reach import RANDOM_GAMES, RANDOM_MOVES
+from hive_solver.verify.reach import RANDOM_GAMES, RANDOM_MOVES, going_round
 from hive_solver.verify.traces import Trace
 from hive_solver.verify.verifier import Verifier, Verifiers, shape
 
 _FOLLOWED_MOVES = 40
-_GAMES_FOR_A_REPETITION = 200
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ def compare(
         game.rules.repetition.times if game.rules.repetition else math.inf for game in (first, second)
     }
     if len(repetitions) > 1:
-        for trace in _going_round(first, int(min(repetitions)), budget):
+        for trace in going_round(first, int(min(repetitions)), budget):
             if found := _replayed(trace, second.start, budget):
                 return found
     alike = shape(first) == shape(second)
@@ -212,26 +211,6 @@ def _by_notation(rules: Rules) -> dict[tuple[int, str], list[MoveKind]]:
 def _teams(game: Game) -> str:
     sides = (game.rules.sides[leader] for leader in game.rules.leaders)
     return ", ".join(" with ".join(game.players[member] for member in side) for side in sides)
-
-
-def _going_round(game: Game, times: int, budget: Budget) -> Iterator[Trace]:
-    """Yield lines from the start in which a position begins a turn so many times."""
-    chance = random.Random(0)
-    for _ in range(_GAMES_FOR_A_REPETITION):
-        line, began, used = list[Move](), {game.rules.start: 0}, set[frozenset[int]]()
-
-        def policy(_: State, moves: list[Move], used: set[frozenset[int]] = used) -> Move:
-            """Moving between the same sites again is the likeliest way back."""
-            move = chance.choice([move for move in moves if frozenset(move.sites) in used] or moves)
-            used.add(frozenset(move.sites))
-            return move
-
-        for move, state in playout(game.interpreter, game.rules.start, policy, RANDOM_MOVES):
-            budget.check()
-            line.append(move)
-            if not state[UNDERWAY] and (first := began.setdefault(state, len(line))) < len(line):
-                yield Trace(game.start, tuple(game.rules.written(line + line[first:] * (times - 2))))
-                break
 
 
 def _smallest(verifier: Verifier, cases: list[Situation], trace: Trace, budget: Budget) -> tuple[Trace, bool]:

@@ -23,21 +23,22 @@ def turns_end(verifier: Verifier, budget: Budget) -> Verdict:
     rankings = []
     for player, name in enumerate(verifier.rules.players):
         kinds = [kind for kind in verifier.rules.kinds if kind.player == player and not kind.ends_turn]
-        ranking = _ranking(verifier, kinds, budget)
-        if ranking is None:
+        order = ranking(verifier, kinds, budget)
+        if order is None:
             if trace := _loop(verifier, player, budget):
                 return "refuted", f"{trace.describe()} comes back to an earlier point of its last turn", trace
             return "unknown", f"nothing was found that each move of {name}'s uses up", None
-        rankings += [f"{name}: {', then '.join(ranking)}"] if ranking else []
+        rankings += [f"{name}: {', then '.join(order)}"] if order else []
     return "proved", f"by ranking ({'; '.join(rankings)})" if rankings else "every move ends the turn", None
 
 
-def _ranking(verifier: Verifier, kinds: list[MoveKind], budget: Budget) -> list[str] | None:
-    """Quantities in lexicographic order, which every move inside a turn lowers and none takes below -1."""
+def ranking(verifier: Verifier, kinds: list[MoveKind], budget: Budget) -> list[str] | None:
+    """Quantities in lexicographic order, which every move of these kinds lowers and none takes below -1."""
     formulas, impossible = verifier.formulas, verifier.prover.counted_out
     # For each kind: its moves that leave every quantity so far as it was.
     level = {kind: and_(*(need.holds for need in kind.requirements)) for kind in kinds}
-    ranking, unused = list[str](), dict(_quantities(verifier.rules)) if kinds else {}
+    level |= {kind: and_(level[kind], not_(formulas.finished)) for kind in kinds if kind.ends_turn}
+    order, unused = list[str](), dict(_quantities(verifier.rules)) if kinds else {}
     while level:
         for name, quantity in unused.items():
             budget.check()
@@ -51,14 +52,14 @@ def _ranking(verifier: Verifier, kinds: list[MoveKind], budget: Budget) -> list[
                 )
                 for k in changed
             ):
-                ranking.append(name)
+                order.append(name)
                 level = {kind: and_(level[kind], stays[kind]) for kind in level}
                 level = {k: moves for k, moves in level.items() if k not in changed or not impossible(moves)}
                 del unused[name]
                 break
         else:
             return None
-    return ranking
+    return order
 
 
 def _quantities(rules: Rules) -> Iterator[tuple[str, Expr]]:

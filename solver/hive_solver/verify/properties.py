@@ -7,21 +7,25 @@ from collections.abc import Container, Iterator
 from contextlib import suppress
 
 from hive_model.core import build
-from hive_model.core.build import not_
+from hive_model.core.build import and_, not_
 from hive_model.core.errors import InputError
-from hive_model.core.ir import Expr
-from hive_model.core.rules import Move, MoveKind
-from hive_model.files.game import Game, game_of
+from hive_model.core.ir import Expr, Sort
+from hive_model.core.rules import MOVER, UNDERWAY, Move, MoveKind
+from hive_model.files.game import Game, Position, game_of
 from hive_model.files.puzzle import typed_moves
 from hive_model.spec.language import per_player
 from hive_model.spec.moves import applies
 from hive_model.spec.nodes import Node, prose
-from hive_model.spec.values import Function, Value, as_name, mismatch
-from hive_solver.verify.claims import Claim
+from hive_model.spec.values import Function, Value, mismatch
+from hive_solver.verify.claims import Aim, Claim, PlayClaim
 from hive_solver.verify.formulas import Formulas, Situation
+from hive_solver.verify.vocabulary import state_names
 
-FORMS = ("always", "never", "possible")
-FIELDS = ["about", "when", "options", "from", "per", "move", "given", *FORMS, "via"]
+FORMS = ("always", "never", "possible", "reachable", "still_possible", "must_end")
+_COMMON = ["about", "when", "options", "from"]
+_OF_WHOLE_GAMES = {"reachable": ["via"], "still_possible": ["per", "given"], "must_end": []}
+"""These forms are about games from the start, and take only these fields beside the common ones."""
+FIELDS = [*_COMMON, "per", "move", "given", *FORMS, "via"]
 
 
 def intentions(game: Game) -> dict[str, Node]:
@@ -35,43 +39,68 @@ def intentions(game: Game) -> dict[str, Node]:
     }
 
 
-def stated_claims(game: Game, only: Container[str] | None = None) -> list[tuple[Game, Claim]]:
+def stated_claims(game: Game, only: Container[str] | None = None) -> list[tuple[Game, Claim | PlayClaim]]:
     """Each with the game that it is about, since a property may set options of its own."""
-    found, intended = [], intentions(game)
+    found, intended = list[tuple[Game, Claim | PlayClaim]](), intentions(game)
     for name, node in game.spec.section("properties").entries().items():
         if name in intended or (only is not None and name not in only):
             continue
         fields = node.fields(FIELDS)
         if sum(form in fields for form in FORMS) != 1:
             raise node.error(f"the property {name} needs exactly one of {', '.join(FORMS)}")
-        own = game
+        form, own = next(form for form in FORMS if form in fields), game
+        if form in _OF_WHOLE_GAMES:
+            node.fields([*_COMMON, form, *_OF_WHOLE_GAMES[form]], what=f"a field of a `{form}` property")
+            if "from" in fields:
+                fields["from"].choice(["start"], f"a value of `from` for `{form}`")
         if "options" in fields:
             chosen = {key: Node.of(value) for key, value in game.changed_options.items()}
             chosen |= fields["options"].fields(game.spec.options, what="an option of this game")
             own = game_of(game.spec, Node(chosen))
         own.language.allow_more_work()
         if applies(fields, own.language.scope()):
-            found.append((own, _claim(name, fields, own)))
+            found.append((own, (_of_games if form in _OF_WHOLE_GAMES else _claim)(name, form, fields, own)))
     return found
 
 
-def state_names(game: Game, formulas: Formulas) -> dict[str, Value]:
-    def index(player: Value) -> int:
-        return game.players.index(as_name(player, game.players, "a player in this game"))
+def is_position(position: Position) -> Expr:
+    """The condition that a state is this position, in all that a file states of it."""
+    rules, state = position.game.rules, position.state
+    inside = state[UNDERWAY] and not position.is_finished
+    values = zip(rules.variables, state, strict=True)
+    tests = [build.equal(v.expr, build.const(v.sort, value)) for v, value in values if v.stored or inside]
+    if position.is_finished and not (rules.repetition and state[rules.repetition.flag]):
+        # Whose turn it would be is no part of a finished game.
+        results = zip(position.game.players, rules.won, strict=True)
+        return and_(
+            *tests, rules.finished, *(won if p in position.winners else not_(won) for p, won in results)
+        )
+    underway = build.equal(rules.variables[UNDERWAY].expr, build.truth(bool(inside)))
+    return and_(*tests, underway, not_(rules.finished), Formulas(rules).to_move(state[MOVER]))
 
-    def won(player: Value) -> Value:
-        """write won(player)"""
-        return game.rules.won[index(player)]
 
-    def to_move(player: Value) -> Value:
-        """write to_move(player)"""
-        return formulas.to_move(index(player))
+def _of_games(name: str, form: str, fields: dict[str, Node], game: Game) -> Claim | PlayClaim:
+    about, language = prose(fields, "about"), game.language
+    if form == "reachable":
+        hint, fault = _hint(fields.get("via", Node(None)), game)
+        cases = [Situation(is_position(game.position(fields[form])))]
+        return Claim(name, about, cases, happens=True, from_start=True, hint=hint, hint_fault=fault)
+    if form == "must_end":
+        if language.expression(fields[form]) is not build.TRUE:
+            raise fields[form].error("must_end can only be true", "write `must_end: true`")
+        return PlayClaim(name, about, None)
+    aims = []
+    for player in game.players if per_player(fields) else [""]:
+        language.allow_more_work()
+        names = state_names(game, Formulas(game.rules))
+        names |= {"player": language.player(game.players.index(player))} if player else {}
+        nodes = [fields[key] for key in (form, "given") if key in fields]
+        goal, *given = (language.expression(node, Sort.BOOL, None, **names) for node in nodes)
+        aims.append(Aim(goal, and_(not_(game.rules.finished), *given), player))
+    return PlayClaim(name, about, aims)
 
-    return {"won": Function(won), "to_move": Function(to_move)}
 
-
-def _claim(name: str, fields: dict[str, Node], game: Game) -> Claim:
-    form = next(form for form in FORMS if form in fields)
+def _claim(name: str, form: str, fields: dict[str, Node], game: Game) -> Claim:
     formulas, cases, premises = Formulas(game.rules), [], []
     guards = [fields["given"]] if "given" in fields else []
     supposed = _supposition(fields[form]) if form == "always" else []

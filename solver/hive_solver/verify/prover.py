@@ -108,8 +108,9 @@ class Prover:
             if not broken:
                 return model
             if overdue := [part for part in broken if part in waiting]:
-                if any(part in own and _has(part, Op.COUNT) for part in overdue) and self.counted_out(
-                    and_(*(part for part in parts if part in own or _is_arithmetic(part)))
+                if any(part in own and _has(part, Op.COUNT) for part in overdue) and any(
+                    self.counted_out(and_(*(part for part in parts if part in own or is_of_use(part))))
+                    for is_of_use in (_is_arithmetic, _needs_no_geometry)
                 ):
                     return None
                 waiting = [part for part in waiting if part not in overdue]
@@ -145,16 +146,18 @@ class Prover:
 
     def shrunk(self, facts: Expr, goal: Expr, model: Model, budget: Budget) -> Model:
         """A model from which no one thing can be taken, and whose counts are small."""
-        formula, model = and_(facts, goal), self._greedily(and_(facts, goal), model)
+        formula, model = and_(facts, goal), self.stripped(and_(facts, goal), model)
         variables = self._rules.variables
         counters = {i: v.expr for i, v in enumerate(variables) if v.type == "count" and i in formula.vars}
         if any(abs(model.state[index]) > _SMALL_COUNT for index in counters):
             small = and_(facts, *(within(counter, 0, _SMALL_COUNT) for counter in counters.values()))
             if better := self.find(small, goal, budget, tuple(model.sites)):
-                return self._greedily(formula, better)
+                return self.stripped(formula, better)
         return model
 
-    def _greedily(self, formula: Expr, model: Model) -> Model:
+    def stripped(self, formula: Expr, model: Model) -> Model:
+        """A model from which no one thing can be taken, found without the solver."""
+
         def smaller(own: Model) -> Iterator[Model]:
             for index, (variable, value) in enumerate(zip(self._rules.variables, own.state, strict=True)):
                 simpler = [variable.default, *range(_SMALL_COUNT * (variable.type == "count"))]
@@ -172,6 +175,11 @@ def _has(formula: Expr, *ops: Op) -> bool:
 
 def _is_arithmetic(fact: Expr) -> bool:
     return _has(fact, Op.COUNT) or not _has(fact, Op.ANY)
+
+
+def _needs_no_geometry(fact: Expr) -> bool:
+    """Such as that two sets never overlap, which bears on the size of their union."""
+    return _is_arithmetic(fact) or not _has(fact, Op.REACH, Op.FLOOD, Op.GATHER, Op.GROUP)
 
 
 def _monotony(groups: list[Expr]) -> Iterator[Expr]:

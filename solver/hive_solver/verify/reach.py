@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from hive_model.core.errors import InputError
-from hive_model.core.rules import Move, State
+from hive_model.core.rules import UNDERWAY, Move, State
 from hive_model.files.game import Game
 from hive_solver.positions.playouts import playout, random_move
-from hive_solver.positions.shrinking import shrink
+from hive_solver.positions.shrinking import gaps, shrink
 from hive_solver.runtime.budget import Budget
 from hive_solver.sat.circuit import Lit
 from hive_solver.sat.lowering import Lowering, SymbolicMove
@@ -20,6 +20,7 @@ from hive_solver.verify.traces import Trace, replayed, shown_by, sites_of
 
 RANDOM_GAMES = 12
 RANDOM_MOVES = 150
+_GAMES_FOR_A_REPETITION = 200
 
 
 class Unrolling:
@@ -97,9 +98,7 @@ class Playouts:
         """The shortest game found that shows one of the cases."""
 
         def shorter(line: list[Move]) -> Iterator[list[Move] | None]:
-            for width in (4, 3, 2, 1):
-                for first in reversed(range(len(line) - width)):
-                    yield self.cut(line[:first] + line[first + width :], cases)
+            return (self.cut(line[: gap.start] + line[gap.stop :], cases) for gap in gaps(len(line)))
 
         lines = (self.cut([move for _, move in game if move], cases) for game in self.games)
         line = min((line for line in lines if line is not None), key=len, default=None)
@@ -123,3 +122,23 @@ class Playouts:
             except InputError:
                 return None
         return line if shown_by(game, cases, state, None) else None
+
+
+def going_round(game: Game, times: int, budget: Budget) -> Iterator[Trace]:
+    """Yield lines from the start in which a position begins a turn so many times."""
+    chance = random.Random(0)
+    for _ in range(_GAMES_FOR_A_REPETITION):
+        line, began, used = list[Move](), {game.rules.start: 0}, set[frozenset[int]]()
+
+        def policy(_: State, moves: list[Move], used: set[frozenset[int]] = used) -> Move:
+            """Moving between the same sites again is the likeliest way back."""
+            move = chance.choice([move for move in moves if frozenset(move.sites) in used] or moves)
+            used.add(frozenset(move.sites))
+            return move
+
+        for move, state in playout(game.interpreter, game.rules.start, policy, RANDOM_MOVES):
+            budget.check()
+            line.append(move)
+            if not state[UNDERWAY] and (first := began.setdefault(state, len(line))) < len(line):
+                yield Trace(game.start, tuple(game.rules.written(line + line[first:] * (times - 2))))
+                break

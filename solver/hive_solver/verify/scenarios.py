@@ -15,7 +15,7 @@ from hive_model.files.puzzle import typed_moves
 from hive_model.spec.nodes import Node, match_name, prose
 from hive_model.spec.spec import Spec
 from hive_solver.verify.formulas import Formulas
-from hive_solver.verify.properties import state_names
+from hive_solver.verify.vocabulary import state_names
 
 FORMAT = 1
 EXPECTATIONS = ["legal", "illegal", "only", "to_move", "winner", "drawn", "holds"]

@@ -18,9 +18,11 @@ from hive_solver.verify.checks import (
     direct,
     excused,
     lemma_checks,
+    played,
     soundness_checks,
     use_checks,
 )
+from hive_solver.verify.claims import Claim
 from hive_solver.verify.findings import Finding
 from hive_solver.verify.properties import intentions, stated_claims
 from hive_solver.verify.readings import Cover, folded_checks, option_checks, readings
@@ -92,6 +94,8 @@ def _about_rules(game: Game, verifiers: Verifiers, chosen: bool) -> list[tuple[G
             raise node.error(f"{quoted(name)} is not a built-in check", nearest(name, built_in))
     stated = [
         (own, claimed(replace(claim, wants_game=chosen or not claim.happens), verifiers.of(own)))
+        if isinstance(claim, Claim)
+        else (own, played(claim, verifiers.of(own)))
         for own, claim in stated_claims(game)
     ]
     for _, check in stated:

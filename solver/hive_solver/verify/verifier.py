@@ -17,13 +17,16 @@ from hive_model.core.ir import Expr
 from hive_model.core.loading import settle
 from hive_model.core.rules import Move
 from hive_model.files.game import Game
+from hive_solver.engines.explore.playouts import NativePlayouts
 from hive_solver.runtime.budget import Budget, LimitError
 from hive_solver.sat.backend import NO_LIMIT
 from hive_solver.verify.alignment import declaration
+from hive_solver.verify.exploring import Exploration, listing_method
 from hive_solver.verify.formulas import Formulas, Situation, numbered
 from hive_solver.verify.prover import Prover
 from hive_solver.verify.reach import Playouts, Unrolling
 from hive_solver.verify.traces import Trace, replayed, sites_of
+from hive_solver.verify.vocabulary import Term
 
 DEPTH = 6
 MOST_INDUCTION = 3
@@ -37,6 +40,8 @@ class Answer(NamedTuple):
     """None where it is only ruled out for some moves."""
     method: str
     trace: Trace | None = None
+    invariants: Sequence[Term] = ()
+    """Those that were found for the proof."""
 
 
 class Verifiers:
@@ -155,6 +160,29 @@ class Verifier:
         if trace:
             return Answer(True, trace.describe(), trace)
         return Answer(None, f"within {max(0, open_at + own_move - 1)} moves of the start")
+
+    def explored(self, cases: Sequence[Situation], budget: Budget, strengthen: bool = True) -> Answer | None:
+        """Settle it for games from the start: by a long game, by listing all states, or by new invariants."""
+        if any(case.attempt for case in cases):
+            return None
+        found = Exploration(self.game, cases, budget)
+        if found.trace:
+            return Answer(True, found.trace.describe(), found.trace)
+        if found.states:
+            return Answer(False, listing_method(found.states))
+        if not strengthen:
+            return None
+        from hive_solver.verify.invariants import InvariantFinder
+
+        samples = NativePlayouts(found.goals).samples(budget)
+        finder = InvariantFinder(self.game, self.formulas, self.prover, samples)
+        needed = finder.ruling_out(self.facts(from_start=True), [case.holds for case in cases], budget)
+        if needed is None:
+            return None
+        texts = "; ".join(term.text for term in needed if term.text)
+        return Answer(
+            False, "by induction from the start" + (f", with: {texts}" if texts else ""), None, needed
+        )
 
     def _inductive(self, cases: Sequence[Situation], moves: int, from_start: bool, budget: Budget) -> bool:
         facts = self.facts(from_start)

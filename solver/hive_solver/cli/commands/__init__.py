@@ -18,6 +18,7 @@ SUMMARIES = {
     "study": "Grade a puzzle, lay out its solution, and find repairs and twins.",
     "book": "Write one offline page, to play the puzzles on or to print.",
     "verify": "Prove a spec's properties and run its scenarios.",
+    "reach": "Say whether a position can arise: by a game, or by an invariant that it breaks.",
     "diff": "Prove two readings or specs the same, or show where they differ.",
     "balance": "Measure how fair a game is, by self-play, over its options and house rules.",
     "audit": "Hold another engine to the rules, and name those it breaks.",

@@ -51,6 +51,7 @@ def command(
         Path | None, typer.Option("--witnesses", metavar="PATH", help="Write the witnesses as a puzzle file.")
     ] = None,
     junit: Annotated[Path | None, typer.Option("--junit", metavar="PATH", help="Write JUnit XML.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on a claim that is only bounded.")] = False,
     timeout: arguments.Timeout = arguments.SECONDS_FOR_A_PROOF,
     as_json: arguments.Json = False,
 ) -> None:
@@ -65,7 +66,7 @@ def command(
     refuse_overwriting(witnesses, read, kind="positions")
     status, found = Status(), list[tuple[str, "Finding"]]()
     for one in games:
-        tally = Counter[str]()
+        tally, first = Counter[str](), len(found)
         for finding in verify_game(
             one, scenarios=scenarios or (), only=only or (), cover=cover, depth=depth, timeout=timeout
         ):
@@ -73,7 +74,7 @@ def command(
             tally[_word(finding)] += 1
             status.note(
                 Code.NEGATIVE
-                if finding.failed
+                if _fails(finding, strict)
                 else Code.UNKNOWN
                 if finding.status == "unknown"
                 else Code.DONE
@@ -84,20 +85,36 @@ def command(
                 _show(finding, one, drawn=bool(only))
         if not as_json:
             say((f"{one.spec.title}: ", "bold"), ", ".join(f"{n} {word}" for word, n in tally.most_common()))
+            _show_unproved([finding for _, finding in found[first:]], strict)
             say((_coverage(one, cover), "dim"))
     if witnesses:
         write_whole(witnesses, "".join(as_line(f.witness, witnesses) for _, f in found if f.witness))
     if junit:
-        write_whole(junit, junit_xml(", ".join(one.name for one in games), [_test(*pair) for pair in found]))
+        write_whole(
+            junit, junit_xml(", ".join(one.name for one in games), [_test(*pair, strict) for pair in found])
+        )
     status.exit()
 
 
-def _test(game: str, finding: Finding) -> Test:
+def _fails(finding: Finding, strict: bool) -> bool:
+    return finding.failed or (strict and finding.status == "bounded")
+
+
+def _show_unproved(findings: list[Finding], strict: bool) -> None:
+    for status, meaning in (
+        ("bounded", "only checked for so many moves" + ("" if strict else "; --strict fails on this")),
+        ("unknown", "a limit ran out, or no method applies"),
+    ):
+        if names := list(dict.fromkeys(finding.name for finding in findings if finding.status == status)):
+            say(("Not proved: ", "bold yellow"), f"{', '.join(names)} ({meaning}).")
+
+
+def _test(game: str, finding: Finding, strict: bool) -> Test:
     name = f"{game}/{finding.name}" + (f" ({options_text(finding.options)})" if finding.options else "")
     detail = f"{_word(finding)}: {finding.method}"
     detail += f"\n{json.dumps(finding.witness.to_dict())}" if finding.witness else ""
-    if finding.failed or finding.status == "unknown":
-        return Test(name, "failure" if finding.failed else "error", detail)
+    if _fails(finding, strict) or finding.status == "unknown":
+        return Test(name, "error" if finding.status == "unknown" else "failure", detail)
     return Test(name, "skipped" if finding.status == "bounded" else None, detail)
 
 

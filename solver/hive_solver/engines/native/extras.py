@@ -1,10 +1,11 @@
-"""What a kernel is compiled with beside the rules: lemmas, a plan, or the layout of a table's keys."""
+"""What a kernel is compiled with beside the rules: lemmas, a plan, a table's keys, or numbers to work out."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from hive_model.core.ir import Expr
 from hive_model.files.plans import Plan
 from hive_model.spec.lemmas import Lemma
 
@@ -29,6 +30,7 @@ class Extras:
     """Called only when code has to be compiled, so that a warm run proves nothing again."""
     plan: Plan | None = None
     key: tuple[Field, ...] = ()
+    quantities: tuple[Expr, ...] = ()
 
     @property
     def key_words(self) -> int:
@@ -36,4 +38,5 @@ class Extras:
 
     @property
     def identity(self) -> tuple[object, ...]:
-        return self.lemmas is not None, self.plan and self.plan.text, self.key
+        digests = tuple(expr.digest for expr in self.quantities)
+        return self.lemmas is not None, self.plan and self.plan.text, self.key, digests

@@ -95,6 +95,9 @@ def hopeless(state: int, player: int, turns: int) -> int:
 def progress(state: int, player: int) -> int:
     """A guess from the win conditions, which grows as the player nears one."""
 
+def quantity(state: int, index: int) -> int:
+    """One of the numbers that the kernel was compiled with. The game may be finished."""
+
 def touches_goal(state: int, other: int, player: int) -> int:
     """The states differ in something that the player's win conditions read."""
 

@@ -1,0 +1,1 @@
+"""The algorithms that run as machine code. They are read by `translate`, and never imported."""
