@@ -143,6 +143,7 @@ def test_a_position_that_can_arise_and_one_that_cannot(tmp_path):
     ran = run("reach", file, "--json")
     assert ran.code == 1 and [record["verdict"] for record in ran.records] == ["reachable", "unreachable"]
     assert game.start.play(*ran.records[0]["moves"]) == game.position(stones | {"laid": 4})
+    assert ran.records[1]["invariant"] == 'laid == count(stones["red"]) + count(stones["blue"])'
     assert reach_position(game.position(stones | {"laid": 4}), timeout=1e-9).verdict == "unknown"
 
 

@@ -16,27 +16,32 @@ from hive_solver.verify.formulas import Situation, for_some_sites
 from hive_solver.verify.traces import Trace, replayed, shown_by
 
 
+def goals_of(game: Game, cases: Sequence[Situation], budget: Budget) -> Goals:
+    """One goal: a state in which one of the cases can happen."""
+    return Goals(game.rules, [or_(*(for_some_sites(case.holds, game.rules) for case in cases))], budget)
+
+
 class Exploration:
     """After it is made, `trace` shows one of the cases, or `states` says that no game does, or neither."""
 
     def __init__(self, game: Game, cases: Sequence[Situation], budget: Budget) -> None:
         self._game, self._cases, start = game, cases, game.rules.start
-        self.goals = Goals(game.rules, [or_(*(for_some_sites(c.holds, game.rules) for c in cases))], budget)
-        graph = StateGraph(self.goals, start, budget, 0)
+        self._goals = goals_of(game, cases, budget)
+        graph = StateGraph(self._goals, start, budget, 0)
         self.states = graph.size if graph.is_complete else None
         """The number of states that can arise, if they were all listed."""
         self.trace = None if graph.codes is None else self._trace(graph.codes)._replace(shortest=True)
         if self.trace or self.states:
             return
         del graph
-        playouts = NativePlayouts(self.goals)
-        codes = playouts.search(0, budget) or StateGraph(self.goals, start, budget, 0, guided=True).codes
+        playouts = NativePlayouts(self._goals)
+        codes = playouts.search(0, budget) or StateGraph(self._goals, start, budget, 0, guided=True).codes
         if codes is not None:
             self.trace = self._trace(playouts.shrunk(codes, 0, budget))
 
     def _trace(self, codes: Iterable[int]) -> Trace:
         game = self._game
-        line, state = without_circles(game, map(self.goals.layout.move, codes)), game.rules.start
+        line, state = without_circles(game, map(self._goals.layout.move, codes)), game.rules.start
         for move in line:
             state = game.interpreter.play(state, move)
         for last in (None, *game.interpreter.legal_moves(state)):

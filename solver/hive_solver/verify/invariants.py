@@ -17,6 +17,7 @@ from hive_model.core.build import and_, not_
 from hive_model.core.ir import Expr
 from hive_model.core.rules import State
 from hive_model.files.game import Game
+from hive_solver.positions.shrinking import shrink
 from hive_solver.runtime.budget import Budget, LimitError
 from hive_solver.verify.formulas import Formulas, for_some_sites
 from hive_solver.verify.guesses import Guesses
@@ -26,6 +27,7 @@ from hive_solver.verify.vocabulary import Term, Vocabulary
 
 _MOST_GUESSES = 60
 _CONFLICTS = 3_000
+_SECONDS_TO_PRUNE = 4
 
 
 class InvariantFinder:
@@ -70,7 +72,7 @@ class InvariantFinder:
         settled: dict[Expr, int] = {}
         for _ in range(_MOST_GUESSES):
             if not (gap := self._gap(facts, goals, chosen, settled, budget)):
-                return chosen
+                return self._pruned(facts, goals, chosen, Budget(_SECONDS_TO_PRUNE, budget))
             owner, states = gap
             fresh = (term for state in states for term in guesses(state) if term.expr not in tried)
             start, evaluate = self._game.rules.start, self._game.interpreter.evaluate
@@ -83,6 +85,20 @@ class InvariantFinder:
                 del chosen[owner:]
                 settled = {goal: count for goal, count in settled.items() if count <= owner}
         return None
+
+    def _pruned(self, facts: Expr, goals: Sequence[Expr], proved: list[Term], budget: Budget) -> list[Term]:
+        """Without those that the proof turns out not to need, as far as there is time to see."""
+        return shrink(
+            proved,
+            lambda terms: ([*terms[:index], *terms[index + 1 :]] for index in range(len(terms))),
+            lambda terms: self._suffice(facts, goals, terms, budget),
+            budget,
+        )
+
+    def _suffice(self, facts: Expr, goals: Sequence[Expr], terms: list[Term], budget: Budget) -> bool:
+        with suppress(LimitError):
+            return not self._gap(facts, goals, terms, {}, budget)
+        return False
 
     def _gap(
         self, facts: Expr, goals: Sequence[Expr], chosen: list[Term], settled: dict[Expr, int], budget: Budget

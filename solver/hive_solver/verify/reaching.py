@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -13,6 +14,8 @@ from hive_solver.verify.claims import Claim, settled
 from hive_solver.verify.formulas import Situation
 from hive_solver.verify.properties import is_position
 from hive_solver.verify.verifier import Verifiers
+
+_SECONDS_FOR_A_REASON = 10
 
 
 @dataclass(frozen=True)
@@ -37,14 +40,18 @@ def reach_position(source: Puzzle | Position, *, timeout: float | None = 60) -> 
     for claim in broken_invariants(position):
         return Reachability("unreachable", claim.about or "a proved property of the spec", None, claim.name)
     claim = Claim("position", "", [Situation(is_position(position))], happens=True, from_start=True)
+    verifier = Verifiers(timeout).of(game)
     try:
-        answer = settled(claim, Verifiers(timeout).of(game), budget)
+        answer = settled(claim, verifier, budget)
     except LimitError as error:
         return Reachability("unknown", str(error))
     if answer.happens and answer.trace:
         return Reachability("reachable", answer.method, list(answer.trace.moves))
     if answer.happens is None:
         return Reachability("unknown", f"no game and no proof was found; it does not arise {answer.method}")
+    if not answer.invariants:  # the verdict stands, but an invariant says why
+        with suppress(LimitError):
+            answer = verifier.strengthened(claim.cases, Budget(_SECONDS_FOR_A_REASON, budget)) or answer
     broken = (
         term.text for term in answer.invariants if not game.interpreter.evaluate(term.expr, position.state)
     )

@@ -21,7 +21,7 @@ from hive_solver.engines.explore.playouts import NativePlayouts
 from hive_solver.runtime.budget import Budget, LimitError
 from hive_solver.sat.backend import NO_LIMIT
 from hive_solver.verify.alignment import declaration
-from hive_solver.verify.exploring import Exploration, listing_method
+from hive_solver.verify.exploring import Exploration, goals_of, listing_method
 from hive_solver.verify.formulas import Formulas, Situation, numbered
 from hive_solver.verify.prover import Prover
 from hive_solver.verify.reach import Playouts, Unrolling
@@ -170,11 +170,13 @@ class Verifier:
             return Answer(True, found.trace.describe(), found.trace)
         if found.states:
             return Answer(False, listing_method(found.states))
-        if not strengthen:
-            return None
+        return self.strengthened(cases, budget) if strengthen else None
+
+    def strengthened(self, cases: Sequence[Situation], budget: Budget) -> Answer | None:
+        """Rule the cases out for games from the start, with invariants found for the purpose."""
         from hive_solver.verify.invariants import InvariantFinder
 
-        samples = NativePlayouts(found.goals).samples(budget)
+        samples = NativePlayouts(goals_of(self.game, cases, budget)).samples(budget)
         finder = InvariantFinder(self.game, self.formulas, self.prover, samples)
         needed = finder.ruling_out(self.facts(from_start=True), [case.holds for case in cases], budget)
         if needed is None:
