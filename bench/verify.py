@@ -2,10 +2,12 @@
 
 import json
 import os
+import subprocess
 import tempfile
+import time
 from pathlib import Path
 
-from speed import PROGRAM, timed
+from speed import PROGRAM
 
 CROWDING = str(Path(__file__).parent.parent / "specs" / "house-rules" / "bees-and-wasps-crowding.yaml")
 HELPERS = ["open-babies-are-new", "propolis-is-conserved"]
@@ -25,7 +27,12 @@ if __name__ == "__main__":
             os.environ["HIVE_SOLVE_CACHE"] = folder
             path = Path(folder) / "bare.json"
             path.write_text(json.dumps(spec))
-            seconds, _, out = timed([*PROGRAM, "verify", path, "--only", name, "--json"])
+            began = time.perf_counter()
+            command = [*PROGRAM, "verify", path, "--only", name, "--json"]
+            out = subprocess.run(
+                command, capture_output=True, check=False
+            ).stdout  # a refutation exits with 1
+            seconds = time.perf_counter() - began
         found = json.loads(out)
         print(
             f"{name}: {found['status']} in {seconds:.0f} s (target: {target}); {found['method']}", flush=True

@@ -20,6 +20,9 @@ _MOST_TERMS = 24
 _GAMES_AT_A_BOUND = 5
 """A greatest value that fewer games reach is more likely luck than law."""
 
+_Sum = tuple[tuple[int, int], ...]
+"""The index of each number in it, with its sign."""
+
 
 class Guesses:
     def __init__(self, game: Game, vocabulary: Vocabulary, games: Iterable[Sequence[State]]) -> None:
@@ -126,21 +129,22 @@ class _Part:
                 yield term.text, never
 
     def bounds(self, own: list[int]) -> Iterator[str]:
-        for factors, most in self._bounds:
+        for factors, most in self._bounds.items():
             if sum(factor * own[index] for index, factor in factors) > most:
                 yield self._compared(factors, "<=", most)
 
     @cached_property
-    def _bounds(self) -> list[tuple[list[tuple[int, int]], int]]:
+    def _bounds(self) -> dict[_Sum, int]:
         """The greatest value of each number, sum and difference, and of their negatives."""
-        signed, found = list(product(range(len(self._numbers)), (1, -1))), []
+        signed, found = list(product(range(len(self._numbers)), (1, -1))), dict[_Sum, int]()
         games = np.array([self._guesses.games[row] for row in self.rows])
-        pairs = ([one, other] for one, other in combinations(signed, 2) if one[0] != other[0])
-        for factors in (*([one] for one in signed), *pairs):
+        pairs = ((one, other) for one, other in combinations(signed, 2) if one[0] != other[0])
+        for factors in (*((one,) for one in signed), *pairs):
             sums = np.sum([factor * self._numbers[index] for index, factor in factors], axis=0)
             at_most = games[sums == sums.max()]
-            if not at_most[0] or len(np.unique(at_most)) >= _GAMES_AT_A_BOUND:  # game 0 has the start
-                found.append((factors, int(sums.max())))
+            is_new = len(factors) == 1 or sum(found.get((one,), math.inf) for one in factors) > sums.max()
+            if is_new and (not at_most[0] or len(np.unique(at_most)) >= _GAMES_AT_A_BOUND):  # 0 has the start
+                found[factors] = int(sums.max())
         return found
 
     def equations(self, own: list[int]) -> Iterator[str]:

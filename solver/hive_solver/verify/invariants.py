@@ -25,7 +25,9 @@ from hive_solver.verify.prover import Prover
 from hive_solver.verify.sizes import spacer_guesses
 from hive_solver.verify.vocabulary import Term, Vocabulary
 
-_MOST_GUESSES = 60
+_MOST_GUESSES = 150
+_LONGEST_CHAIN = 8
+"""Of guesses that each serve the proof of the one before."""
 _CONFLICTS = 3_000
 _SECONDS_TO_PRUNE = 4
 
@@ -67,22 +69,33 @@ class InvariantFinder:
     def _strengthened(
         self, facts: Expr, goals: Sequence[Expr], guesses: Callable[[State], Iterator[Term]], budget: Budget
     ) -> list[Term] | None:
-        chosen, tried = list[Term](), set[Expr]()
+        start, evaluate = self._game.rules.start, self._game.interpreter.evaluate
+        proved, chosen, depths, dropped = list[Term](), list[Term](), list[int](), set[Expr]()
         # For each formula that no state meets: how many of the first `chosen` the proof assumed.
         settled: dict[Expr, int] = {}
         for _ in range(_MOST_GUESSES):
-            if not (gap := self._gap(facts, goals, chosen, settled, budget)):
-                return self._pruned(facts, goals, chosen, Budget(_SECONDS_TO_PRUNE, budget))
+            known = and_(facts, *(term.expr for term in proved))
+            if not (gap := self._gap(known, goals, chosen, settled, budget)):
+                return self._pruned(facts, goals, proved + chosen, Budget(_SECONDS_TO_PRUNE, budget))
             owner, states = gap
-            fresh = (term for state in states for term in guesses(state) if term.expr not in tried)
-            start, evaluate = self._game.rules.start, self._game.interpreter.evaluate
-            if guess := next((term for term in fresh if evaluate(term.expr, start)), None):
+            depth = 1 if owner is None else depths[owner] + 1
+            fresh = (term for state in states for term in guesses(state) if term.expr not in dropped)
+            guess = (
+                next((t for t in fresh if evaluate(t.expr, start)), None) if depth <= _LONGEST_CHAIN else None
+            )
+            if guess and not self._gap(known, (), [guess], {}, budget):
+                # It stands alone, and may do without the guesses that led to it.
+                proved.append(guess)
+                if not self._gap(and_(known, guess.expr), goals, [], {}, budget):
+                    chosen, depths, settled = [], [], {}
+            elif guess:
                 chosen.append(guess)
+                depths.append(depth)
             elif owner is None:
                 return None
             else:
-                tried.add(chosen[owner].expr)
-                del chosen[owner:]
+                dropped.add(chosen[owner].expr)
+                del chosen[owner:], depths[owner:]
                 settled = {goal: count for goal, count in settled.items() if count <= owner}
         return None
 

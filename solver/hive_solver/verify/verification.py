@@ -57,6 +57,14 @@ def verify_game(
                 skipped += [check] if check.claim and not check.claim.happens else []
                 continue
             done.add(key)
+            if (
+                check.claim and check.claim.from_start
+            ):  # stated invariants are cheaper than finding them again
+                for helper in [
+                    h for other, h in checks if other is own and h in skipped and _is_invariant(h)
+                ]:
+                    skipped.remove(helper)
+                    _run(helper, verifiers)
             finding = _run(check, verifiers)
             if finding.status == "bounded" and check.claim and skipped:  # its proof may lean on those
                 while skipped:
@@ -65,6 +73,12 @@ def verify_game(
             yield replace(finding, options=own.changed_options)
         verifiers.release_games()
     _refuse_unknown(patterns, [name for _, name in done])
+
+
+def _is_invariant(check: Check) -> bool:
+    return bool(
+        check.claim and check.claim.from_start and all(case.kind is None for case in check.claim.cases)
+    )
 
 
 def _run(check: Check, verifiers: Verifiers) -> Finding:
