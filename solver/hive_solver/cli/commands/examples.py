@@ -14,7 +14,7 @@ from hive_model.files.writing import write_whole
 from hive_solver.cli.arguments import Json
 from hive_solver.cli.output import emit, plural, say
 
-SUFFIXES = (".yaml", ".json", ".jsonl", ".js")
+SUFFIXES = (".yaml", ".json", ".jsonl", ".js", ".txt")
 
 
 def command(
