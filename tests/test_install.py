@@ -39,6 +39,7 @@ USES = {
     "book": [Q01, "--out", "book.pdf"],
     "generate": ["--game", "queen-bee", "--win-in", "2", "--count", "1", "--out", "set.jsonl", "--jobs", "1"],
     "verify": ["domineering", "--option", "rows=2", "--option", "columns=2"],
+    "reach": ["start.yaml"],
     "diff": ["specs/hex.yaml", "hex", "--option", "size=2"],
     "vectors": ["--game", "hex", "--option", "size=2", "--cases", "5"],
     "audit": ["--game", "hex", "--option", "size=2", "--cases", "5", "--", "hive-solve", "engine"],

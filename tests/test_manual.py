@@ -104,7 +104,9 @@ def test_the_examples_run(page, examples):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, {"sh": None}) and page != TOUR], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if blocks(page, {"sh": None}) and page != TOUR],
+    ids=lambda page: page.name,
 )
 def test_the_longer_commands_run(page, examples):
     for runner, text in blocks(page, LONG):
