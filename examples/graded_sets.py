@@ -28,14 +28,15 @@ def queen_bee() -> list[tuple[Recipe, int]]:
 
 
 def bees_and_wasps() -> list[tuple[Recipe, int]]:
-    played = Recipe(load_game("bees-and-wasps"), 2, seed=1, source="played", material=("workers=3..",))
-    bees, wasps = replace(played, player="bee"), replace(played, player="wasp", unique="essential")
+    full = Recipe(load_game("bees-and-wasps"), 2, source="played", player="wasp", unique="essential")
+    hive = load_game("bees-and-wasps", {"side": 3, "bee_goal": 8, "wasp_goal": 6})
+    small = Recipe(hive, 2, source="played", player="bee")
     return [
-        (replace(bees, keep_dull=True, where="wasps and propolis"), 1),
-        (replace(wasps, keep_dull=True, where="propolis"), 8),
-        (replace(wasps, material=("workers=2..",), seed=2), 6),
-        (replace(bees, keep_dull=True, where="wasps", seed=2), 8),
-        (replace(wasps, material=("workers=2..", "propolis=2.."), seed=3), 8),
+        (replace(full, seed=1, material=("workers=3..",), keep_dull=True, where="propolis"), 6),
+        (replace(full, seed=2, material=("workers=2..",)), 1),
+        (replace(small, seed=2, themes=("sacrifice",)), 3),
+        (replace(small, seed=3), 5),
+        (replace(small, seed=4, player="wasp"), 4),
     ]
 
 

@@ -30,7 +30,7 @@ USES = {
     "analyse": [Q01, "--timeout", "30"],
     "tables": ["--game", "queen-bee", "--pieces", "Q v Q"],
     "study": [Q01],
-    "mine": ["examples/game.txt", "--out", "mined.jsonl", "--win-in", "1", "--keep-dull"],
+    "mine": ["examples/game.txt", "--out", "mined.jsonl", "--win-in", "2", "--unique", "essential"],
     "balance": ["hex", "--option", "size=2", "--games", "5", "--rounds", "1", "--chart", "shares.png"],
     "review": ["game.txt", "--timeout", "0.2"],
     "show": [Q01, "--svg", "q01.svg"],

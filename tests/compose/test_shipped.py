@@ -3,23 +3,41 @@
 import pytest
 from command_line import ROOT, run
 
-from hive_model import load_puzzles
+from hive_model import load_game, load_puzzles
+from hive_solver import solve_puzzle
 from hive_solver.compose.fingerprints import diagram_fingerprint
 
 FOLDER = ROOT / "puzzles"
 SINGLES = [FOLDER / f"q{n:02}.yaml" for n in range(1, 13)] + [FOLDER / f"b{n:02}.yaml" for n in range(1, 7)]
-SETS = {FOLDER / "queen-bee-graded.jsonl": 100, FOLDER / "bees-and-wasps-graded.jsonl": 40}
+QUEEN, BEES = FOLDER / "queen-bee-graded.jsonl", FOLDER / "bees-and-wasps-graded.jsonl"
+SETS = {QUEEN: 100, BEES: 15}
+
+
+def is_wide(puzzle):
+    """Played on the full board, where listing every key takes many seconds."""
+    return puzzle.game.options == load_game("bees-and-wasps").options and bool(puzzle.moves)
 
 
 @pytest.mark.parametrize(
-    "files", [SINGLES, *([file] for file in SETS)], ids=["singles", *(file.stem for file in SETS)]
+    ("files", "wide"),
+    [(SINGLES, False), ([QUEEN], False), ([BEES], False), pytest.param([BEES], True, marks=pytest.mark.slow)],
+    ids=["singles", "queen-bee", "small hives", "full hives"],
 )
-def test_each_meets_its_expect_with_one_key(files):
-    ran = run("solve", *files, "--all-keys", "--engine", "search", "--jobs", 1, "--json")
-    puzzles = [puzzle for file in files for puzzle in load_puzzles(file)]
-    assert ran.code == 0
-    assert all(puzzle.expect.keys() == {"verdict", "win_in", "keys"} for puzzle in puzzles)
-    assert [len(record["keys"]) for record in ran.records] == [1] * len(puzzles)
+def test_each_meets_its_expect_with_one_key(files, wide):
+    puzzles = [puzzle for file in files for puzzle in load_puzzles(file) if is_wide(puzzle) == wide]
+    assert puzzles
+    for puzzle in puzzles:
+        solution = solve_puzzle(puzzle, engine="search", all_keys=True)
+        assert puzzle.expect.keys() == {"verdict", "win_in", "keys"}
+        assert (solution.verdict, solution.misses(puzzle)) == ("win", []), puzzle.id
+        if len(solution.keys) > 1:
+            assert wide and all(set(puzzle.meta["key"]["essential"]) <= set(key) for key in solution.keys)
+
+
+def test_every_puzzle_of_the_bees_set_arises_in_play():
+    puzzles = list(load_puzzles(BEES))
+    assert all(puzzle.setup == puzzle.game.start and puzzle.moves for puzzle in puzzles)
+    assert {puzzle.player for puzzle in puzzles} == {"bee", "wasp"}
 
 
 @pytest.mark.parametrize(("file", "least"), SETS.items())
@@ -36,5 +54,5 @@ def test_a_set_is_graded_and_repeats_nothing(file, least):
 @pytest.mark.parametrize(("file", "deepest"), list(zip(SETS, (3, 2), strict=True)))
 def test_a_constraint_solver_agrees(tmp_path, file, deepest):
     lines = zip(file.read_text().splitlines(keepends=True), load_puzzles(file), strict=True)
-    (tmp_path / "some.jsonl").write_text("".join(line for line, puzzle in lines if puzzle.win_in <= deepest))
+    (tmp_path / "some.jsonl").write_text("".join(line for line, p in lines if p.win_in <= deepest and not is_wide(p)))
     assert run(tmp_path / "some.jsonl", "--all-keys", "--engine", "z3", "--json").code == 0
