@@ -66,7 +66,9 @@ def shipped():
     puzzles = list(load_puzzles(Path(__file__).parent.parent / "puzzles" / "bees-and-wasps-graded.jsonl"))
     puzzles = [puzzle for puzzle in puzzles if puzzle.game.options == load_game("bees-and-wasps").options]
     shown = Counter(theme for puzzle in puzzles for theme in puzzle.meta["themes"])
-    print(f"\nOf {len(puzzles)} shipped at full size: " + ", ".join(f"{name} {shown[name]}" for name in THEMES))
+    print(
+        f"\nOf {len(puzzles)} shipped at full size: " + ", ".join(f"{name} {shown[name]}" for name in THEMES)
+    )
     walled = [puzzle for puzzle in puzzles if shortest(puzzle)[0].to_dict()["propolis"]]
     print(
         f"{len(walled)} have propolis; it matters in {sum(map(propolis_matters, walled))} (target: a third)"

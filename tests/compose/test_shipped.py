@@ -54,5 +54,7 @@ def test_a_set_is_graded_and_repeats_nothing(file, least):
 @pytest.mark.parametrize(("file", "deepest"), list(zip(SETS, (3, 2), strict=True)))
 def test_a_constraint_solver_agrees(tmp_path, file, deepest):
     lines = zip(file.read_text().splitlines(keepends=True), load_puzzles(file), strict=True)
-    (tmp_path / "some.jsonl").write_text("".join(line for line, p in lines if p.win_in <= deepest and not is_wide(p)))
+    (tmp_path / "some.jsonl").write_text(
+        "".join(line for line, p in lines if p.win_in <= deepest and not is_wide(p))
+    )
     assert run(tmp_path / "some.jsonl", "--all-keys", "--engine", "z3", "--json").code == 0
