@@ -19,6 +19,7 @@ VARIANTS = [  # a house rule or None, and the options
     (None, ONCE | {"entry": "anywhere", "sip": "row", "brood_reach": "slide", "brood_counts": True}),
     (None, ONCE | {"wasp_goal": 10}),
     (None, {"wasp_goal": 6}),
+    (None, ONCE | {"sip": "row"}),
     ("nest", {"nest": 3}),
 ]
 
