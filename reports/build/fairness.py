@@ -20,6 +20,7 @@ VARIANTS = [  # a house rule or None, and the options
     (None, ONCE | {"wasp_goal": 10}),
     (None, {"wasp_goal": 6}),
     (None, ONCE | {"sip": "row"}),
+    (None, ONCE | {"brood_reach": "slide"}),
     ("nest", {"nest": 3}),
 ]
 
