@@ -43,7 +43,7 @@ ROWS = [
     ("analyse", "{:,} Queen Bee puzzles, each to a proved win", puzzles, 12),
     ("analyse", "the start of Bees and Wasps, for {:,} s", seconds, 3),
     ("review", "{:,} x a Bees and Wasps game of 30 turns, 0.2 s a turn", records, 1),
-    ("balance", "{:,} games of Queen Bee, 8 playouts a turn", games, 1000),
+    ("balance", "{:,} games of Queen Bee, 8 playouts a turn", games, 200),
     ("check", "{:,} x the proof of the Bees' win from the start", proofs, 1),
 ]
 
