@@ -21,6 +21,8 @@ VARIANTS = [  # a house rule or None, and the options
     (None, {"wasp_goal": 6}),
     (None, ONCE | {"sip": "row"}),
     (None, ONCE | {"brood_reach": "slide"}),
+    (None, ONCE | {"brood_reach": "slide", "sip": "row"}),
+    (None, ONCE | {"brood_reach": "slide", "wasp_goal": 16}),
     ("nest", {"nest": 3}),
 ]
 
