@@ -1,12 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all lint browser bench reports
+.PHONY: demo test quick-tests test-all lint browser bench reports
 
 demo: .venv/product
 	@$(BIN)/hive-solve puzzles/q01.yaml
 
-test: lint browser
+# Side by side, since installing and type-checking each leave a core idle.
+test:
+	@$(MAKE) -j2 --no-print-directory quick-tests lint
+
+quick-tests: .venv/dev browser
 	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow"
 
 test-all: lint browser

@@ -11,7 +11,7 @@ from hive_solver.engines.tables.tables import Tables
 from hive_solver.runtime.budget import Budget
 
 MOST_TURNS = 2
-QUICK = [0, 2, 4, 5, 7]
+QUICK = [0, 2, 4]
 CASES = [pytest.param(index, marks=() if index in QUICK else pytest.mark.slow) for index in range(36)]
 
 

@@ -60,7 +60,7 @@ def test_a_correct_engine_has_no_finding_and_the_rules_are_covered(game, options
         pytest.param(
             "bees-and-wasps", SMALL, "a wasp acts after entering", "illegal-move", "acts-once", marks=slow
         ),
-        ("bees-and-wasps", SMALL, "food counts as stolen", "winner", "honey-stolen"),
+        pytest.param("bees-and-wasps", SMALL, "food counts as stolen", "winner", "honey-stolen", marks=slow),
     ],
 )
 def test_a_slip_is_shrunk_named_saved_and_replayed(game, options, name, kind, rule, tmp_path):

@@ -100,6 +100,7 @@ def test_the_seed_decides_the_set_and_the_jobs_do_not(whole, tmp_path):
     assert load_puzzle(tmp_path / "other.jsonl").position != next(load_puzzles(whole)).position
 
 
+@pytest.mark.slow
 def test_excluded_positions_are_not_made_again(whole, tmp_path):
     make(tmp_path / "new.jsonl", *QUEEN, "--exclude", whole, count=2)
     both = [*load_puzzles(whole), *load_puzzles(tmp_path / "new.jsonl")]

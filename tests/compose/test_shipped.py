@@ -58,3 +58,13 @@ def test_a_constraint_solver_agrees(tmp_path, file, deepest):
         "".join(line for line, p in lines if p.win_in <= deepest and not is_wide(p))
     )
     assert run(tmp_path / "some.jsonl", "--all-keys", "--engine", "z3", "--json").code == 0
+
+
+@pytest.mark.slow
+def test_the_four_bee_endings_are_solved_from_their_tables(tmp_path, monkeypatch):
+    monkeypatch.setenv("HIVE_SOLVE_CACHE", str(tmp_path / "cache"))
+    lines = (FOLDER / "queen-bee-endings.jsonl").read_text().splitlines(keepends=True)
+    (tmp_path / "four.jsonl").write_text("".join(lines[:3]))
+    assert run("tables", tmp_path / "four.jsonl").code == 0
+    ran = run("solve", tmp_path / "four.jsonl", "--all-keys", "--json", "--timeout", 60)
+    assert (ran.code, [len(record["keys"]) for record in ran.records]) == (0, [1, 1, 1])

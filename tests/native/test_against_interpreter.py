@@ -114,7 +114,7 @@ def test_the_search_with_its_lemmas_equals_minimax(name, examples):
     check()
 
 
-@pytest.mark.parametrize("options", [{}, {"hive": "open"}])
+@pytest.mark.parametrize("options", [{}, pytest.param({"hive": "open"}, marks=slow)])
 def test_the_shortcuts_for_the_last_turns_equal_minimax(options):
     game, rng, verdicts = load_game("queen-bee", options), random.Random(7), set()
     engine, truths = native_engine(game), [minimax(game, 0), minimax(game, 1)]
@@ -132,7 +132,7 @@ def test_the_shortcuts_for_the_last_turns_equal_minimax(options):
 
 
 @pytest.mark.parametrize("examples", [2, pytest.param(8, marks=slow)])
-@pytest.mark.parametrize("name", ["queen-bee", "bees-and-wasps"])
+@pytest.mark.parametrize("name", ["queen-bee", pytest.param("bees-and-wasps", marks=slow)])
 def test_symmetries_keep_moves_and_verdicts(name, examples):
     @settings(max_examples=examples)
     @given(positions(name), st.integers(1, 11))

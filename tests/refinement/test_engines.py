@@ -131,7 +131,7 @@ def test_the_moves_cases(backend, every):
         ("queen-bee-wins", 2, 8),
         ("queen-bee-wins", 3, 200),
         ("bees-and-wasps-small", 2, 12),
-        ("bees-and-wasps-full", 1, 14),
+        pytest.param("bees-and-wasps-full", 1, 14, marks=slow),
         pytest.param("queen-bee-wins", 3, 1, marks=slow),
         pytest.param("bees-and-wasps-small", 3, 1, marks=slow),
         pytest.param("bees-and-wasps-full", 3, 1, marks=slow),
