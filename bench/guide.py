@@ -32,7 +32,8 @@ def opening(folder):
     print(
         f"  analysis {found['seconds']:.0f} s, with proof {seconds:.0f} s (target: 300), {megabytes:.0f} MB"
     )
-    print(f"  check {checking:.0f} s: {said.splitlines()[0]}", flush=True)
+    print(f"  check {checking:.0f} s: {said.splitlines()[0]}")
+    print(f"  {Guide(load_game('bees-and-wasps'), Budget()).rounds} rounds of learning", flush=True)
 
 
 def cases(name):

@@ -4,16 +4,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-from hive_model import load_game
+from hive_model import Puzzle, load_game
 from hive_model.files.writing import write_whole
-from hive_solver.analysis.analyse import analyses
-from hive_solver.analysis.session import Session
-from hive_solver.runtime.budget import Budget
+from hive_solver import analyse, solve_puzzle
 
 ROOT = Path(__file__).parent.parent.parent
-PUZZLE = "puzzles/opening/bees.yaml"
+PUZZLE, PLAN = "puzzles/opening/bees.yaml", "puzzles/opening/breed-then-lay.plan.yaml"
 PROOF = "reports/bees-and-wasps-opening.proof.json"
-SECONDS, SECONDS_WITH_A_WIN = 60, 12
+MOST_TURNS, PLAN_SECONDS, GUIDE_SECONDS = 9, 20, 75
 CHANGES = [
     *(
         {name: value}
@@ -39,30 +37,33 @@ def command(*arguments):
     return ran.stdout
 
 
+def bounds(winner, ruled_out, within):
+    return f"{winner}, in " + (
+        f"exactly {within}" if ruled_out + 1 == within else f"{ruled_out + 1} to {within}"
+    )
+
+
+def settled(game):
+    puzzle = Puzzle("opening", game.start, "bee", win_in=MOST_TURNS)
+    planned = solve_puzzle(puzzle, plan=ROOT / PLAN, timeout=PLAN_SECONDS, jobs=2)
+    if planned.verdict == "win":
+        ruled_out = planned.win_in - 1 if planned.least else planned.searched
+        return f"{bounds('bee', ruled_out, planned.win_in)} | the plan"
+    found = analyse(game.start, timeout=GUIDE_SECONDS, jobs=2)
+    if found.winner:
+        return f"{bounds(found.winner, found.safe[found.winner], found.within)} | the guide"
+    safe, chance = found.safe["bee"], found.estimate["bee"]
+    return f"**open**: not the Bees within {safe}; their estimated chance is {chance:.0%} | neither"
+
+
 def row(options):
-    game = load_game("bees-and-wasps", options)
-    session, budget = Session(game, jobs=2), Budget(SECONDS)
-
-    def stop_once_won(_):
-        if found and found.winner and budget.remaining < SECONDS - SECONDS_WITH_A_WIN:
-            budget.cancel()
-
-    found = None
-    for answer in analyses(game.start, session=session, budget=budget, doing=stop_once_won):
-        found = answer
-    if found.least:
-        result = f"{found.winner}, in exactly {found.within}"
-    elif found.winner:
-        result = f"{found.winner}, in {found.safe[found.winner] + 1} to {found.within}"
-    else:
-        chance = found.estimate["bee"]
-        result = f"**open**: not the Bees within {found.safe['bee']}; their estimated chance is {chance:.0%}"
-    print(options, result, found.seconds, flush=True)
+    result = settled(load_game("bees-and-wasps", options))
+    print(options, result, flush=True)
     changed = ", ".join(f"`{name}: {str(value).lower()}`" for name, value in options.items())
     return f"| {changed or 'the defaults'} | {result} |"
 
 
-command("analyse", PUZZLE, "--timeout", "180", "--proof", PROOF)
+command("analyse", PUZZLE, "--timeout", "90", "--proof", PROOF)
 claim = "\n".join(command("check", PROOF).splitlines()[:2])
 rows = "\n".join(map(row, [{}, *CHANGES]))
 write_whole(
@@ -80,12 +81,12 @@ The Bees' turns come from the [guide](../docs/guide.md), which has learned by se
 Every wasp turn is examined.
 
 ```console
-$ hive-solve analyse {PUZZLE} --timeout 180 --proof {PROOF}
+$ hive-solve analyse {PUZZLE} --timeout 90 --proof {PROOF}
 $ hive-solve check {PROOF}
 {claim}
 ```
 
-A player can follow this [plan](../puzzles/opening/breed-then-lay.plan.yaml), which wins as fast. Breed
+A player can follow this [plan](../{PLAN}), which wins as fast. Breed
 for five turns where no wasp can get at the brood, which gives ten workers. Then lay ten honey cells that
 no wasp has in a straight line, and ten more that join them.
 
@@ -98,11 +99,12 @@ so the Bees cannot win in six turns even if the Wasps help. The certificate hold
 
 ## Other readings, goals and boards
 
-One option is changed at a time. `analyse` has {SECONDS} s on two cores, learning included, and stops after
-{SECONDS_WITH_A_WIN} s if it has a win. Both ends of a range are proved.
+One option is changed at a time. The plan is tried first, since it needs no learning. Where it gives no
+win within {MOST_TURNS} turns, `analyse` has {GUIDE_SECONDS} s on two cores, learning included.
+Both ends of a range are proved.
 
-| change | who wins by force, in how many turns |
-|---|---|
+| change | who wins by force, in how many turns | found by |
+|---|---|---|
 {rows}
 """,
 )

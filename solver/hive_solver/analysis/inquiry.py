@@ -28,6 +28,8 @@ _FIRST_ROUND_SECONDS = 0.1
 _SECONDS_UNGUIDED = 1.0
 _LONG_ROUND_SECONDS = 2.0
 _LEAST_SECONDS_TO_LEARN = 0.8
+_AMPLE_SECONDS = 90
+"""With more time left than this, `analyse` puts learning first where turns are long."""
 _LEAST_ROUNDS, _FEW_ROUNDS = 3, 100
 _SECONDS_FOR_A_TURN = 1.0
 """Reading a proved win's first turn back from the engine may pass the deadline by so much."""
@@ -124,11 +126,17 @@ class Inquiry:
                 time_left.remaining > _LEAST_SECONDS_TO_LEARN or guide.rounds < _LEAST_ROUNDS
             ):
                 learning = 200 if guide.rounds < _FEW_ROUNDS else min(100, 12 * time_left.remaining)
+                if advising and self._has_ample_time and time_left.remaining > _LONG_ROUND_SECONDS:
+                    learning = 3000
                 work.insert(0, (learning, self._learn))
         while work and not self.result and time_left.remaining:
             share = work[0][0] / sum(weight for weight, _ in work)
             work.pop(0)[1](Budget(share * time_left.remaining, time_left))
             yield
+
+    @property
+    def _has_ample_time(self) -> bool:
+        return self._position.game.rules.has_long_turns and self._budget.remaining > _AMPLE_SECONDS
 
     def _search(self, budget: Budget) -> None:
         if result := self._exact.step(budget.remaining):
