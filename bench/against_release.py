@@ -7,7 +7,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from speed import CASES, ROOT, side_by_side
+from speed import CASES, ROOT, side_by_side, write_bytecode
 
 RELEASE = "38a4dc0"
 
@@ -56,6 +56,7 @@ def work(folder):
 
 
 if __name__ == "__main__":
+    write_bytecode()
     print("| whole process | now | the release | ratio |\n|---|---|---|---|")
     with released_program() as released, tempfile.TemporaryDirectory() as scratch:
         programs = [Path(sys.executable).with_name("hive-solve")], released

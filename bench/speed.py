@@ -16,6 +16,12 @@ PROGRAM = [sys.executable, "-m", "hive_solver.cli"]
 RUNS = 3
 
 
+def write_bytecode():
+    """As an installed wheel has it."""
+    for package in ("model", "solver"):
+        compileall.compile_dir(ROOT / package, quiet=1)
+
+
 def timed(command, stdin="", **environment):
     """Wall seconds, peak megabytes and the output."""
     with tempfile.TemporaryFile("w+") as feed, tempfile.TemporaryFile("w+") as out:
@@ -103,8 +109,7 @@ def start_up(folder):
 
 
 if __name__ == "__main__":
-    for package in ("model", "solver"):  # as an installed wheel has it
-        compileall.compile_dir(ROOT / package, quiet=1)
+    write_bytecode()
     with tempfile.TemporaryDirectory() as scratch:
         built = Path(scratch) / "queen_bee"
         subprocess.run(
