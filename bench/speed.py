@@ -24,7 +24,11 @@ def write_bytecode():
 
 def timed(command, stdin="", **environment):
     """Wall seconds, peak megabytes and the output."""
-    with tempfile.TemporaryFile("w+") as feed, tempfile.TemporaryFile("w+") as out:
+    with (
+        tempfile.TemporaryFile("w+") as feed,
+        tempfile.TemporaryFile("w+") as out,
+        tempfile.TemporaryFile("w+") as errors,
+    ):
         feed.write(stdin)
         feed.seek(0)
         began = time.perf_counter()
@@ -32,13 +36,14 @@ def timed(command, stdin="", **environment):
             list(map(str, command)),
             stdin=feed,
             stdout=out,
-            stderr=subprocess.DEVNULL,
+            stderr=errors,
             env=os.environ | environment,
         )
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - began
         if status:
-            sys.exit(f"{command} failed")
+            errors.seek(0)
+            sys.exit(f"{command} failed: {errors.read()}")
         out.seek(0)
         return seconds, usage.ru_maxrss / 1024, out.read()
 

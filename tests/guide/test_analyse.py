@@ -72,7 +72,9 @@ def test_the_bees_win_by_breeding_with_no_plan(tmp_path, workers):
     session.guide.learn(Budget(), until=LEARNING_ROUNDS)
     question = session.guide.patient_form(puzzle.position.ask("bee", 1))
     won = question.within(session.guide.needs(question, 0, Budget(20)))
-    assert won.after(*sum(guided_turns(session.guide, won, Budget()), ())).is_won
+    line = list(guided_turns(session.guide, won, Budget()))
+    assert won.after(*sum(line, ())).is_won
+    assert all(len(turn) > 1 for turn in line[1::2]), "the Wasps pass"
     solution = Solution(puzzle.id, "win", "bee", won.turns, least=False)
     write_proof(puzzle, solution, tmp_path / "start.json", session=session, budget=Budget())
     verdict = check(tmp_path / "start.json")

@@ -30,6 +30,7 @@ _LONG_ROUND_SECONDS = 2.0
 _LEAST_SECONDS_TO_LEARN = 0.8
 _AMPLE_SECONDS = 90
 """With more time left than this, `analyse` puts learning first where turns are long."""
+_PRACTICE_SHARE, _SECONDS_BETWEEN_ADVICE = 0.85, 10
 _LEAST_ROUNDS, _FEW_ROUNDS = 3, 100
 _SECONDS_FOR_A_TURN = 1.0
 """Reading a proved win's first turn back from the engine may pass the deadline by so much."""
@@ -102,6 +103,8 @@ class Inquiry:
             budget.check()
             if self._exact.is_exhausted and (self.advice or not advising):
                 raise LimitError("neither the search nor a table can go further")
+            if advising and seconds > _LONG_ROUND_SECONDS and self._has_ample_time:
+                yield from self._practise(Budget(_PRACTICE_SHARE * budget.remaining, budget))
             growth = 3 if seconds < 3 else 1.5
             yield from self._round(
                 Budget(None if budget.remaining < growth * seconds else seconds, budget), advising
@@ -126,8 +129,6 @@ class Inquiry:
                 time_left.remaining > _LEAST_SECONDS_TO_LEARN or guide.rounds < _LEAST_ROUNDS
             ):
                 learning = 200 if guide.rounds < _FEW_ROUNDS else min(100, 12 * time_left.remaining)
-                if advising and self._has_ample_time and time_left.remaining > _LONG_ROUND_SECONDS:
-                    learning = 3000
                 work.insert(0, (learning, self._learn))
         while work and not self.result and time_left.remaining:
             share = work[0][0] / sum(weight for weight, _ in work)
@@ -137,6 +138,14 @@ class Inquiry:
     @property
     def _has_ample_time(self) -> bool:
         return self._position.game.rules.has_long_turns and self._budget.remaining > _AMPLE_SECONDS
+
+    def _practise(self, budget: Budget) -> Iterator[None]:
+        """Half-learned weights give far larger proofs, so proving waits. The advice is kept fresh."""
+        with contextlib.suppress(LimitError):
+            while budget.remaining and not self._session.guide.is_practised:
+                self._learn(Budget(_SECONDS_BETWEEN_ADVICE, budget))
+                self._advise(Budget(_FIRST_ROUND_SECONDS, self._budget))
+                yield
 
     def _search(self, budget: Budget) -> None:
         if result := self._exact.step(budget.remaining):

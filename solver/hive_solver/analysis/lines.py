@@ -28,7 +28,7 @@ def winning_turns(session: Session, question: Question, budget: Budget) -> Itera
 
 
 def guided_turns(guide: GuidedEngine, question: Question, budget: Budget) -> Iterator[Turn]:
-    """Yield the turns of a win that the guide has proved, against the defences that it likes best."""
+    """Yield the turns of a win that the guide has proved, against its best defences but a pass."""
 
     def resistance(turn: Turn) -> int:
         return guide.known_turns(question.after(*turn)) or 0
@@ -38,7 +38,8 @@ def guided_turns(guide: GuidedEngine, question: Question, budget: Budget) -> Ite
             turn = _winning_turn(guide, question, budget)
         else:
             likely = guide.likely_turns(question, _DEFENCES_WEIGHED)
-            turn = max(likely, key=resistance) if likely else plausible_turn(*question[:2])
+            active = [turn for turn in likely if not _is_pass(question, turn)]
+            turn = max(active, key=resistance) if active else plausible_turn(*question[:2])
         yield turn
         question = question.after(*turn)
     assert question.is_won, "the guide's line does not win"
@@ -55,8 +56,12 @@ def _longest_defence(session: Session, question: Question, budget: Budget) -> Tu
     interpreter, sooner = question.interpreter, question.within(question.turns - 1)
     longest = next(session.good_turns(sooner, budget), None)
     turn = longest or next(interpreter.turns(question.state))[0]
-    if interpreter.rules.has_long_turns and len(turn) == 1 and not turn[0].sites:
+    if _is_pass(question, turn):
         active = plausible_turn(interpreter, question.state)
         if active != turn and not (longest and session.wins(sooner.after(*active), budget)):
             return active
     return turn
+
+
+def _is_pass(question: Question, turn: Turn) -> bool:
+    return question.interpreter.rules.has_long_turns and len(turn) == 1 and not turn[0].sites
