@@ -7,6 +7,7 @@ from hive_model import load_game, load_puzzle
 from hive_model.proof.checker import check
 from hive_solver import analyse, find_outcome
 from hive_solver.analysis.lines import guided_turns
+from hive_solver.analysis.proof.job import ContradictionError
 from hive_solver.analysis.proof.writing import write_proof
 from hive_solver.analysis.session import Session
 from hive_solver.analysis.solution import Solution, after_turn
@@ -79,6 +80,23 @@ def test_the_bees_win_by_breeding_with_no_plan(tmp_path, workers):
     write_proof(puzzle, solution, tmp_path / "start.json", session=session, budget=Budget())
     verdict = check(tmp_path / "start.json")
     assert verdict.valid and f"bee wins within {won.turns} turns" in verdict.claim
+
+
+def test_a_win_is_certified_where_the_guide_does_not_find_its_turns_again(tmp_path, monkeypatch):
+    puzzle = load_puzzle({"game": "hex", "options": {"size": 3}})
+    session = Session(puzzle.game, "search")
+    monkeypatch.setattr(session.guide, "has_proved", lambda question: True)
+    monkeypatch.setattr(session.guide, "good_turns", lambda question, budget: iter(()))
+
+    def write(turns):
+        solution = Solution(puzzle.id, "win", "black", turns, least=False)
+        write_proof(puzzle, solution, tmp_path / "hex.json", session=session, budget=Budget())
+
+    with pytest.raises(ContradictionError):
+        write(2)
+    write(4)
+    verdict = check(tmp_path / "hex.json")
+    assert verdict.valid and "black wins within 4 turns" in verdict.claim
 
 
 def test_a_main_line_does_not_pass_where_a_move_holds_out_as_long(tmp_path):

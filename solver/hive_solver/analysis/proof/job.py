@@ -20,6 +20,7 @@ from hive_solver.runtime.budget import Budget, LimitError
 
 _KILLERS = 4
 _SECONDS_FOR_A_COUNTERATTACK = 1.0
+_SECONDS_FOR_A_LOST_TURN = 60.0
 
 
 class ContradictionError(RuntimeError):
@@ -30,6 +31,7 @@ class Job:
     """With `hurry` the attacker takes the fastest win everywhere, which keeps the strategy small.
 
     A puzzle that asks `help` gets a strategy for help play. `root` stands in for the puzzle's own question.
+    `exact` is asked for a winning turn where `session`, which is then the guide's, does not find one again.
     """
 
     def __init__(
@@ -43,8 +45,9 @@ class Job:
         hurry: bool = False,
         root: Question | None = None,
         lemmas: bool = True,
+        exact: Session | None = None,
     ) -> None:
-        self.puzzle, self.setting, self.session = puzzle, setting, session
+        self.puzzle, self.setting, self.session, self._exact = puzzle, setting, session, exact
         self.turns, self.winning, self.hurry = turns, winning, hurry
         self.root, self.helped = (
             root or puzzle.position.ask(puzzle.player, turns),
@@ -102,7 +105,10 @@ class Job:
         if self.hurry:
             shorter = session.deepen(question.within(question.turns - 1), budget)
             question = question.within(next((turns for turns, wins in shorter if wins), question.turns))
-        for turn in session.good_turns(question, budget):
+        turn = next(session.good_turns(question, budget), None)
+        if turn is None and self._exact:
+            turn, question = _fastest_turn(self._exact, question, Budget(_SECONDS_FOR_A_LOST_TURN, budget))
+        if turn is not None:
             self._killers = [turn, *self._killers][:_KILLERS]
             return turn, question
         if self.winning:
@@ -132,3 +138,11 @@ class Job:
                 self._killers = [turn, *self._killers][:_KILLERS]
                 return turn if self.succeeds(question.after(*turn)) else None
         return None
+
+
+def _fastest_turn(session: Session, question: Question, budget: Budget) -> tuple[Turn | None, Question]:
+    """The first turn of the fastest win, if there is a win, and the question that it answers."""
+    for turns, wins in session.deepen(question, budget):
+        if wins:
+            return next(session.good_turns(question.within(turns), budget), None), question.within(turns)
+    return None, question

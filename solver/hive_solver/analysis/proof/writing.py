@@ -53,13 +53,15 @@ def write_proof(
     puzzle = replace(puzzle, stipulation=solution.stipulation)
     proof, setting = _heading(puzzle)
     if solution.win_in is not None:
-        won, prover, hurry = puzzle.position.ask(puzzle.player, solution.win_in), session, solution.least
+        won = puzzle.position.ask(puzzle.player, solution.win_in)
         if session.guide.has_proved(won):
-            prover, hurry = (
+            guided, hurry = (
                 Session(puzzle.game, session.guide, forgets=True),
                 session.guide.has_wide_defence(won),
             )
-        job = Job(puzzle, setting, prover, solution.win_in, budget, winning=True, hurry=hurry)
+            job = Job(puzzle, setting, guided, won.turns, budget, winning=True, hurry=hurry, exact=session)
+        else:
+            job = Job(puzzle, setting, session, won.turns, budget, winning=True, hurry=solution.least)
         proof["win"] = _strategy(job, MOST_MOVES, budget)[0]
     if solution.win_in != 0:
         proof |= _no_win(puzzle, setting, solution, session, budget)
