@@ -8,10 +8,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 PROGRAM = [sys.executable, "-m", "hive_solver.cli"]
-CAP_MEGABYTES = 400
+CAP_MEGABYTES = {"moves": 400, "solve": 1000}
+"""Of address space, for each command. `solve` maps LLVM too."""
 RUNS = 3
 GOOD = "game: queen-bee\n"
 
@@ -90,13 +92,10 @@ TOO_MUCH_CODE = spec(
 )
 
 
-def capped():
-    resource.setrlimit(resource.RLIMIT_AS, (CAP_MEGABYTES << 20,) * 2)
-
-
 def timed(folder, puzzle, rules="", command="moves"):
     (folder / "puzzle.yaml").write_text(puzzle)
     (folder / "spec.json").write_text(rules)
+    capped = partial(resource.setrlimit, resource.RLIMIT_AS, (CAP_MEGABYTES[command] << 20,) * 2)
     times = []
     for _ in range(RUNS):
         began = time.perf_counter()
