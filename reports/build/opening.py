@@ -64,7 +64,7 @@ def row(options):
 
 
 command("analyse", PUZZLE, "--timeout", "90", "--proof", PROOF)
-claim = "\n".join(command("check", PROOF).splitlines()[:2])
+claim = command("check", PROOF).splitlines()[0]
 rows = "\n".join(map(row, [{}, *CHANGES]))
 write_whole(
     ROOT / "reports/bees-and-wasps-opening.md",
@@ -84,6 +84,7 @@ Every wasp turn is examined.
 $ hive-solve analyse {PUZZLE} --timeout 90 --proof {PROOF}
 $ hive-solve check {PROOF}
 {claim}
+...
 ```
 
 A player can follow this [plan](../{PLAN}), which wins as fast. Breed
