@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections import deque
 from functools import cached_property
 from typing import Any
 
@@ -58,7 +59,7 @@ class Job:
         self._hoped = self._goal(self._candidates)
         self._budget = budget
         self._evidence: Evidence = {}
-        self._killers: list[Turn] = []
+        self._killers: deque[Turn] = deque(maxlen=_KILLERS)
 
     def _goal(self, entries: list[dict[str, Any]]) -> Goal:
         lemmas = [read_lemma(self.setting.rules, entry) for entry in entries]
@@ -103,13 +104,14 @@ class Job:
             return turn, question
         session = self.session
         if self.hurry:
-            shorter = session.deepen(question.within(question.turns - 1), budget)
-            question = question.within(next((turns for turns, wins in shorter if wins), question.turns))
+            question = _fastest_win(session, question.within(question.turns - 1), budget) or question
         turn = next(session.good_turns(question, budget), None)
         if turn is None and self._exact:
-            turn, question = _fastest_turn(self._exact, question, Budget(_SECONDS_FOR_A_LOST_TURN, budget))
+            share = Budget(_SECONDS_FOR_A_LOST_TURN, budget)
+            if fastest := _fastest_win(self._exact, question, share):
+                turn, question = next(self._exact.good_turns(fastest, share), None), fastest
         if turn is not None:
-            self._killers = [turn, *self._killers][:_KILLERS]
+            self._killers.appendleft(turn)
             return turn, question
         if self.winning:
             raise self.contradiction("finds no way to go on with the win")
@@ -135,14 +137,11 @@ class Job:
         own = Question(question.interpreter, question.state, question.state[MOVER], 1)
         with contextlib.suppress(LimitError):
             for turn in self.session.good_turns(own, Budget(_SECONDS_FOR_A_COUNTERATTACK, budget)):
-                self._killers = [turn, *self._killers][:_KILLERS]
+                self._killers.appendleft(turn)
                 return turn if self.succeeds(question.after(*turn)) else None
         return None
 
 
-def _fastest_turn(session: Session, question: Question, budget: Budget) -> tuple[Turn | None, Question]:
-    """The first turn of the fastest win, if there is a win, and the question that it answers."""
-    for turns, wins in session.deepen(question, budget):
-        if wins:
-            return next(session.good_turns(question.within(turns), budget), None), question.within(turns)
-    return None, question
+def _fastest_win(session: Session, question: Question, budget: Budget) -> Question | None:
+    """The question with the fewest turns that win, if its own turns are enough."""
+    return next((question.within(turns) for turns, wins in session.deepen(question, budget) if wins), None)

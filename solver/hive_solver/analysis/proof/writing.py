@@ -55,10 +55,8 @@ def write_proof(
     if solution.win_in is not None:
         won = puzzle.position.ask(puzzle.player, solution.win_in)
         if session.guide.has_proved(won):
-            guided, hurry = (
-                Session(puzzle.game, session.guide, forgets=True),
-                session.guide.has_wide_defence(won),
-            )
+            guided = Session(puzzle.game, session.guide, forgets=True)
+            hurry = session.guide.has_wide_defence(won)
             job = Job(puzzle, setting, guided, won.turns, budget, winning=True, hurry=hurry, exact=session)
         else:
             job = Job(puzzle, setting, session, won.turns, budget, winning=True, hurry=solution.least)
