@@ -1,5 +1,7 @@
 """Small tables, threads, deadlines and a host without special instructions change no verdict."""
 
+import contextlib
+
 import pytest
 from command_line import CASES, cases, saved, spawn
 from small_games import ENDLESS
@@ -8,6 +10,7 @@ from hive_model import InputError, load_game, load_puzzle
 from hive_model.core.question import Question
 from hive_model.files.game import game_from_text
 from hive_solver import perft, solve_puzzle
+from hive_solver.engines.native import searcher, transpositions
 from hive_solver.engines.portfolio import native_engine
 from hive_solver.runtime.budget import Budget, LimitError
 
@@ -74,3 +77,27 @@ def test_perft_of_a_finished_game():
         {"to_move": "west", "west": {"queen": "hive"}, "east": {"queen": "f6"}}
     )
     assert [perft(won, depth) for depth in range(3)] == [1, 0, 0]
+
+
+def test_a_table_that_is_stopped_while_it_grows_loses_nothing(monkeypatch):
+    monkeypatch.setattr(transpositions, "_BUCKETS_A_COPY", 1000)
+    monkeypatch.setattr(searcher, "_WORK_BEFORE_MIRRORS", 0)
+    copy_some, budgets = transpositions.TranspositionTable._copy_some, []
+
+    def copy_some_and_stop(table, outgrown):
+        copy_some(table, outgrown)
+        budgets[-1].cancel()
+
+    def search():
+        engine = native_engine(game)
+        while True:
+            budgets.append(Budget())
+            with contextlib.suppress(LimitError):
+                return engine.wins(Question(game.interpreter, game.rules.start, 0, 8), budgets[-1]), engine
+
+    game = load_game("queen-bee")
+    wins, whole = search()
+    monkeypatch.setattr(transpositions.TranspositionTable, "_copy_some", copy_some_and_stop)
+    wins_too, stopped = search()
+    assert len(budgets) > 8 and wins_too == wins
+    assert stopped.nodes_visited == pytest.approx(whole.nodes_visited, rel=0.01)

@@ -57,7 +57,7 @@ class Runner:
         while result in (-protocol.PAUSED, -protocol.CROWDED) and self.node_limit > 0:
             budget.check()
             if result == -protocol.CROWDED:
-                self._table.grow()
+                self._table.grow(budget)
             for job_block, _ in calls:
                 job_block.words[protocol.WORK_LEFT] = self.node_limit
                 job_block.words[protocol.BUSY] = self._busy.address if len(calls) > 1 else 0

@@ -88,7 +88,7 @@ class Searcher:
             self._set(protocol.MIRRORS, self._mirrors.buffer_info()[0] if self._mirrors else 0)
         while result in (PAUSED, CROWDED) and self.node_limit > 0:
             if result == CROWDED:
-                self._table.grow()
+                self._table.grow(budget)
             allowed = self.node_limit
             self._set(protocol.ATTACKER, attacker)
             self._set(protocol.WORK_LEFT, allowed)
