@@ -9,7 +9,7 @@ from hive_model import load_game
 from hive_model.files.game import Position, game_from_text
 from hive_solver import find_outcome
 from hive_solver.analysis.session import Session
-from hive_solver.lemmas.placement import is_placement_game
+from hive_solver.lemmas.placement import fills_seem_to_decide, is_placement_game
 from hive_solver.positions.playouts import playout
 from hive_solver.runtime.budget import Budget, LimitError
 
@@ -61,3 +61,26 @@ def test_where_both_sides_can_win_another_search_takes_over():
         Session(game).placement_search(Budget()).needs(game.start.ask("white", 4), Budget())
     found = find_outcome(game.start, timeout=60)
     assert (found.winner, found.win_in) == ("black", 3)
+
+
+@pytest.mark.parametrize(
+    ("game", "decide"),
+    [
+        (lambda: load_game("hex"), True),
+        (lambda: load_game("connect-four"), False),
+        (lambda: hex_won_by("count(stones[player]) >= 3"), False),
+        (lambda: hex_won_by("count(stones[player]) >= 7"), False),
+    ],
+    ids=["hex", "not placement", "both win", "nobody wins"],
+)
+def test_fills_are_used_only_where_a_full_board_has_one_winner(game, decide):
+    assert fills_seem_to_decide(game().rules) == decide
+
+
+def test_an_unlearned_guide_opens_hex_with_a_winning_move():
+    game = load_game("hex", {"size": 4})
+    session = Session(game)
+    session.guide.prepare(Budget())
+    advice = session.guide.advise(game.rules.start, Budget(0.3))
+    after = game.start.ask("black", 8).after(*advice.line[0])
+    assert session.placement_search(Budget()).needs(after, Budget()) and advice.chances[0] > 0.7

@@ -6,13 +6,16 @@ game, with the attacker as Maker. The search checks that at each win that it use
 
 from __future__ import annotations
 
+import random
 from functools import lru_cache
 
 from hive_model.core import build
+from hive_model.core.interpreter import Interpreter
 from hive_model.core.ir import Expr, Op, Sort, walk
 from hive_model.core.rules import MOVER, UNDERWAY, Rules, State
 
 _MOST_SITES = 64
+_SAMPLED_FILLS = 100
 _GROWING = {Op.AND, Op.OR, Op.ADD, Op.UNION, Op.INTER, Op.ANY, Op.COUNT, Op.REACH, Op.FLOOD, Op.GROUP, Op.VAR}
 
 
@@ -45,6 +48,18 @@ def owned_sites(rules: Rules) -> tuple[Expr, ...]:
         for kind, own, won in zip(rules.kinds, owned, rules.wins, strict=True)
     )
     return owned if all(fits) else ()
+
+
+def fills_seem_to_decide(rules: Rules) -> bool:
+    """A guess, from random full boards, that each has just one winner. Only advice may rest on it."""
+    owned, everywhere = owned_sites(rules), rules.board.everywhere
+    interpreter, rng, state = Interpreter(rules), random.Random(0), list(rules.start)
+    for _ in range(_SAMPLED_FILLS if owned else 0):
+        state[owned[0].value] = rng.getrandbits(_MOST_SITES) & everywhere
+        state[owned[1].value] = everywhere & ~state[owned[0].value]
+        if sum(interpreter.evaluate(won, tuple(state)) for won in rules.wins) != 1:
+            return False
+    return bool(owned)
 
 
 def _never_shrinks(expr: Expr) -> bool:

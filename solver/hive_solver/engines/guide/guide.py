@@ -14,7 +14,7 @@ from hive_solver.engines.guide.kernels import protocol as words
 from hive_solver.engines.guide.linear import LinearModel
 from hive_solver.engines.guide.network import NetworkModel
 from hive_solver.engines.guide.store import weights_entry
-from hive_solver.engines.native import runner
+from hive_solver.engines.native import placement, runner
 from hive_solver.engines.native.compiler import compiled
 from hive_solver.engines.native.extras import Extras
 from hive_solver.engines.native.kernels import protocol
@@ -56,9 +56,8 @@ class Guide:
     def __init__(self, game: Game, budget: Budget, seed: int = 0) -> None:
         self.game, self.seed, self.layout = game, seed, StateLayout(game.rules)
         extras = Extras(partial(proved_lemmas, game))
-        self.program = compiled(
-            f"{__package__}.kernels.guide", game.rules, extras, budget, f"{__package__}.scoring"
-        )
+        writers = f"{__package__}.scoring", placement.__name__
+        self.program = compiled(f"{__package__}.kernels.guide", game.rules, extras, budget, *writers)
         features, players = len(Features(game.rules).values), len(game.players)
         self.is_race = is_race(game.rules)
         self.model = (LinearModel if self.is_race else NetworkModel)(features, players, seed)

@@ -15,6 +15,7 @@ from hive_solver.engines.native.assembly import Function
 from hive_solver.engines.native.emitter import Emitter
 from hive_solver.engines.native.layout import CASE_BITS, TAKES
 from hive_solver.engines.native.lowering import Values
+from hive_solver.lemmas.placement import fills_seem_to_decide
 from hive_solver.positions.nearness import part_quantity
 
 _SUMS = f"<{FIRST_LAYER} x i32>"
@@ -185,6 +186,10 @@ def write_around(e: Emitter) -> None:
 
 def write_is_linear(e: Emitter) -> None:
     e.module.function("is_linear", [], traits="alwaysinline").give(int(is_race(e.rules)))
+
+
+def write_uses_fills(e: Emitter) -> None:
+    e.module.function("uses_fills", [], traits="alwaysinline").give(int(fills_seem_to_decide(e.rules)))
 
 
 def write_weighted_sum(e: Emitter) -> None:

@@ -1,4 +1,4 @@
-"""The search with must-play zones, and the machine functions that only it needs."""
+"""The search with must-play zones, and the machine functions for games of placement."""
 
 from __future__ import annotations
 
@@ -33,16 +33,20 @@ class PlacementSearch(CompleteSearch):
 
 
 def write_all_sites(e: Emitter) -> None:
-    e.module.function("all_sites", [], traits="alwaysinline").give(e.rules.board.everywhere)
+    sites = e.rules.board.everywhere if owned_sites(e.rules) else 0
+    e.module.function("all_sites", [], traits="alwaysinline").give(sites)
 
 
 def write_sites_of(e: Emitter) -> None:
     f, values = e.begin("sites_of", 2)
     for player, inner in e.each_player(f, values, f.args[1]):
-        f.give(inner[owned_sites(e.rules)[player]])
+        f.give(inner[owned_sites(e.rules)[player]] if owned_sites(e.rules) else 0)
 
 
 def write_wins_with(e: Emitter) -> None:
     f = e.module.function("wins_with", ["i64"] * 2, traits="alwaysinline")
-    values = Values(f, e.target, {own.value: f.args[1] for own in owned_sites(e.rules)})
-    e.give_condition(f, values, f.args[0], e.rules.wins)
+    if owned := owned_sites(e.rules):
+        values = Values(f, e.target, {own.value: f.args[1] for own in owned})
+        e.give_condition(f, values, f.args[0], e.rules.wins)
+    else:
+        f.give(0)

@@ -27,6 +27,9 @@ def around(move: int) -> int:
 def is_linear() -> int:
     """The game uses the linear model, and not the network."""
 
+def uses_fills() -> int:
+    """Every full board seems to have just one winner, in a game of placement."""
+
 def weighted_sum(state: int, row: int) -> int:
     """The features times a row of 32-bit weights, plus the constant after them."""
 

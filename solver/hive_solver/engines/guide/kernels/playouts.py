@@ -24,9 +24,14 @@ from hive_solver.engines.native.kernels.protocol import OVERFLOWED, WINNER, WORK
 
 
 @inline
-def random_below(job: int, bound: int) -> int:
+def random_word(job: int) -> int:
     WORD[job, RANDOM] += 0x1E3779B97F4A7C15
-    return (mix(WORD[job, RANDOM], WORD[job, RANDOM] ^ 0x56E8FEB86659FD93) & 0xFFFFFFFF) * bound >> 32
+    return mix(WORD[job, RANDOM], WORD[job, RANDOM] ^ 0x56E8FEB86659FD93)
+
+
+@inline
+def random_below(job: int, bound: int) -> int:
+    return (random_word(job) & 0xFFFFFFFF) * bound >> 32
 
 
 def random_playout(job: int, start: int, most_moves: int, moves: int) -> int:

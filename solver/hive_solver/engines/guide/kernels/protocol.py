@@ -59,6 +59,8 @@ PLAYOUT_LENGTH = 51
 """The turns of the last guided playout."""
 GOAL_ONLY = 52
 """Moves are scored by nearness to the goal, and not by the weights."""
+LAST_FILL = 53
+"""The first player's sites, on the full board that last scored a leaf of the tree."""
 CLOSERS = 56
 """For each player, 1 more than the move that last ended a turn of theirs."""
 JOB_OUTPUTS = 64

@@ -3,7 +3,15 @@
 A node is a record. TOTAL sums the scores of the player who made its turn, and CHILDREN is a list.
 """
 
-from hive_solver.engines.guide.kernels.machine import is_linear
+from hive_solver.engines.guide.kernels.fills import (
+    VISITS_TO_EXPAND,
+    add_to_tallies,
+    begin_tallies,
+    blended_worth,
+    fill,
+    score_by_fill,
+)
+from hive_solver.engines.guide.kernels.machine import is_linear, uses_fills
 from hive_solver.engines.guide.kernels.playouts import guided_playout, random_playout
 from hive_solver.engines.guide.kernels.proposals import choose_aim, propose_turns
 from hive_solver.engines.guide.kernels.protocol import (
@@ -76,11 +84,8 @@ def _simulate(job: int, node: int, values: int, arena: int, depth: int) -> None:
         _score_ending(job, node, values)
         return
     is_new = not WORD[node, CHILDREN]
-    if (
-        is_new
-        and WORD[job, TREE_NEXT] < WORD[job, TREE_END]
-        and not (is_linear() and depth and not WORD[node, VISITS])
-    ):
+    is_ripe = not depth or WORD[node, VISITS] >= (VISITS_TO_EXPAND if uses_fills() else is_linear())
+    if is_new and is_ripe and WORD[job, TREE_NEXT] < WORD[job, TREE_END]:
         _expand(job, node, depth, arena)
     children = WORD[node, CHILDREN]
     if not children or not WORD[children, COUNT] or depth == DEEPEST:
@@ -93,6 +98,8 @@ def _simulate(job: int, node: int, values: int, arena: int, depth: int) -> None:
         _simulate(job, child, values, arena, depth + 1)
     WORD[child, VISITS] += 1
     WORD[child, TOTAL] += WORD[values, player]
+    if uses_fills():
+        add_to_tallies(job, children, player, WORD[values, player] > 0)
     if _is_settled(child) and not is_linear():
         _pass_up(node, children, player)
     for index in range(PLAYERS if is_linear() else 0):
@@ -102,11 +109,14 @@ def _simulate(job: int, node: int, values: int, arena: int, depth: int) -> None:
 @outline
 def _expand(job: int, node: int, depth: int, arena: int) -> None:
     children = WORD[job, TREE_NEXT]
-    room = 4 if WIDE else min(count_moves(state_in(node)), MOST_CHILDREN if depth else MOST_AT_THE_ROOT)
+    most = MOST_CHILDREN if depth and not uses_fills() else MOST_AT_THE_ROOT
+    room = 4 if WIDE else min(count_moves(state_in(node)), most)
     WORD[job, TREE_NEXT] = begin_list(children, max(room, 1) + 2 * (WIDE and not depth))
     WORD[job, NOISE] = 0
     turns = choose_aim(job, state_in(node))
     propose_turns(job, state_in(node), 2 if depth else 6, turns, children, arena)
+    if uses_fills():
+        begin_tallies(children, mover(state_in(node)))
     WORD[node, CHILDREN] = children
 
 
@@ -122,6 +132,8 @@ def _select(children: int, player: int, visits: int) -> int:
         child = record_at(children, index)
         prior = WORD[child, SCORES + player] + ONE * is_linear()
         worth = (WORD[child, TOTAL] + prior + EXPLORATION * root // 4) // (WORD[child, VISITS] + 1)
+        if uses_fills():
+            worth = blended_worth(child)
         if _is_settled(child):
             worth = WORD[child, SCORES + player]
         if not best or worth > highest:
@@ -149,12 +161,17 @@ def _score_ending(job: int, node: int, values: int) -> None:
     for player in range(PLAYERS):
         WORD[values, player] = max(-ONE, min(ONE, WORD[node, SCORES + player]))
         WORD[job, CHANCE_SUMS + player] += ONE * (WORD[values, player] > 0)
+    if uses_fills():
+        fill(job, state_in(node))
 
 
 @outline
 def _score_leaf(job: int, node: int, values: int, arena: int) -> None:
-    """By a guided playout under the linear model; else by the network, with a random playout beside it."""
+    """By a fill; by a guided playout under the linear model; or by the network and a random playout."""
     WORD[job, CHANCE_SUMS + PLAYERS] += 1
+    if uses_fills():
+        score_by_fill(job, state_in(node), values)
+        return
     if is_linear():
         played = guided_playout(job, state_in(node), PLAYOUT_TURNS, arena)
     else:

@@ -106,7 +106,7 @@ def plan_rank(state: int, move: int, turns: int) -> int:
 
 def all_sites() -> int: ...
 def sites_of(state: int, player: int) -> int:
-    """In a game of placement: the player's sites, as one word."""
+    """In a game of placement: the player's sites, as one word. In other games these three give 0."""
 
 def wins_with(player: int, sites: int) -> int:
     """In a game of placement: these sites meet the player's win condition."""
