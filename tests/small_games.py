@@ -78,6 +78,14 @@ def pebbles():
     return game_from_text(PEBBLES, "pebbles.yaml")
 
 
+@cache
+def reverse_hex():
+    """Whoever joins their sides loses, so a win always comes on the loser's move."""
+    joined = "group(near_side[player], within=stones[player]) & far_side[player]"
+    lost = f"any({joined.replace('player', 'rival')} for rival in others(player))"
+    return game_from_text(load_game("hex").spec.text.replace(joined, lost), "reverse-hex.yaml", {"size": 3})
+
+
 def endless():
     return game_from_text(ENDLESS, "endless.yaml")
 

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from small_games import minimax
+from small_games import minimax, reverse_hex
 
 from hive_model import load_game
 from hive_model.files.game import Position
@@ -28,9 +28,13 @@ def test_a_game_that_fills_its_board_only_at_first_has_none():
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize(("name", "options"), [("connect-four", SMALL), ("hex", {"size": 3})])
-def test_the_complete_search_equals_minimax(name, options, jobs):
-    game, rng, verdicts = load_game(name, options), random.Random(jobs), set()
+@pytest.mark.parametrize(
+    "load",
+    [lambda: load_game("connect-four", SMALL), lambda: load_game("hex", {"size": 3}), reverse_hex],
+    ids=["connect-four", "hex", "reverse-hex"],
+)
+def test_the_complete_search_equals_minimax(load, jobs):
+    game, rng, verdicts = load(), random.Random(jobs), set()
     search = Session(game, jobs=jobs).guide.complete_search
     truths = [minimax(game, attacker) for attacker in range(2)]
     for _ in range(12):
@@ -38,9 +42,17 @@ def test_the_complete_search_equals_minimax(name, options, jobs):
             attacker, turns = rng.randrange(2), rng.randrange(7)
             needed = search.needs(Position(game, state).ask(game.players[attacker], turns), Budget())
             assert (needed is not None) == truths[attacker](state, turns)
-            assert needed is None or (needed <= turns and truths[attacker](state, max(needed, min(turns, 1))))
+            assert needed is None or (needed <= turns and truths[attacker](state, needed))
             verdicts.add(needed is None)
     assert verdicts == {True, False}
+
+
+def test_a_win_that_the_defender_must_hand_over_takes_the_next_turn_too():
+    position = reverse_hex().start.play("a1", "a2", "b1", "b2", "b3", "a3", "c3")
+    session, question = Session(position.game), position.ask("black", 3)
+    assert not minimax(position.game, 0)(position.state, 0) and minimax(position.game, 0)(position.state, 1)
+    assert session.guide.complete_search.needs(question, Budget()) == 1
+    assert session.guide.needs(question, 0, Budget()) == 1
 
 
 def test_a_board_that_must_fill_up_is_a_draw_by_search():

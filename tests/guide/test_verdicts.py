@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from random_variants import random_positions, random_variant
-from small_games import minimax, pebbles
+from small_games import minimax, pebbles, reverse_hex
 
 from hive_model import load_game
 from hive_model.files.game import Position
@@ -20,6 +20,7 @@ from hive_solver.runtime.budget import Budget
 GAMES = {
     "hive": lambda: load_game("bees-and-wasps", {"side": 2, "bee_goal": 4, "wasp_goal": 3}),
     "pebbles": pebbles,
+    "reverse-hex": reverse_hex,
     "hex": lambda: load_game("hex", {"size": 3}),
 }
 

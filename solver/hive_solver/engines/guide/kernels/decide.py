@@ -102,7 +102,7 @@ def _decide(job: int, state: int, turns: int, moves: int, ply: int) -> int:
     count = generate(state, moves)
     # Moves that lose at once are dropped here, which often leaves a forced reply.
     kept = 0
-    needed = FAILS if attacking or not count else 0
+    needed = FAILS if attacking or not count else 1  # with no turn left, the defender would not move
     for index in range(count):
         result = _at_once(job, after, play(state, WORD[moves, index], after), turns - attacking)
         if result == OPEN:

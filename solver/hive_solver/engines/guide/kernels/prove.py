@@ -180,7 +180,7 @@ def _defend(job: int, state: int, turns: int, arena: int, ply: int, begins: int)
         index = count - 1 - step if WORD[job, THREAD] & 1 else step
         played = play(state, WORD[arena, (index + offset) % count if offset else index], after)
         result = _visit(job, after, played, turns, rest, ply + 1)
-        needed = result if result < 0 else max(needed, result)
+        needed = result if result < 0 else max(needed, result, 1)  # with no turn left, nobody would move
     return _note(job, bucket, state, found, turns, needed, 0) if bucket and needed > 0 else needed
 
 
