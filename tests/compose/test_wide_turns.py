@@ -77,7 +77,7 @@ def test_full_size_puzzles_come_from_games(player, unique, tmp_path):
     assert run("generate", *flags, "--out", tmp_path / "set.jsonl").code == 0
     (puzzle,) = load_puzzles(tmp_path / "set.jsonl")
     solution = solve_puzzle(puzzle, engine="search", all_keys=True)
-    assert (puzzle.setup, solution.win_in, solution.misses(puzzle)) == (GAME.start, 2, [])
+    assert (puzzle.setup.state, solution.win_in, solution.misses(puzzle)) == (GAME.start.state, 2, [])
     assert all(set(puzzle.expect["keys"][0]) <= set(key) for key in solution.keys)
     assert len(solution.keys) == 1 or puzzle.meta["key"]["unique"] == unique == "essential"
 
