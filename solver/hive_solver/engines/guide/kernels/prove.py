@@ -205,9 +205,14 @@ def _attack(job: int, state: int, turns: int, arena: int, ply: int) -> int:
     attacker = WORD[job, ATTACKER]
     if not WIDE and ply and can_win(state):
         return 1
-    own = own_hash(state, attacker)
-    may_finish = not hopeless(state, attacker, 1)
-    if may_finish and WIDE:
+    bucket = bucket_of(job, hash_of(state))
+    found = look_up(job, bucket, state)
+    if _known(job, found, turns):
+        WORD[job, FOUND_TURN] = turn_entry(move_of(found), 0)
+        return _known(job, found, turns)
+    # Patient turns have lists of their own: a hasty turn among them would make the proof far larger.
+    own = own_hash(state, attacker) + _is_patient(turns)
+    if WIDE and not hopeless(state, attacker, 1):
         entry = _finish(job, state, turn_list(job, ~own), arena)
         if not entry:
             entry = _finish(job, state, turn_list(job, FINISHERS), arena)
@@ -215,12 +220,7 @@ def _attack(job: int, state: int, turns: int, arena: int, ply: int) -> int:
                 list_first(turn_list(job, ~own), entry)
         if entry:
             WORD[job, FOUND_TURN] = entry
-            return 1
-    bucket = bucket_of(job, hash_of(state))
-    found = look_up(job, bucket, state)
-    if _known(job, found, turns):
-        WORD[job, FOUND_TURN] = turn_entry(move_of(found), 0)
-        return _known(job, found, turns)
+            return _note(job, bucket, state, found, turns, 1, entry >> 8)
     entry = _choose(job, state, turns, own, arena, ply)
     if entry < 0:
         return entry
