@@ -55,6 +55,7 @@ from hive_solver.engines.native.kernels.machine import (
     has_won,
     hopeless,
     inline,
+    is_legal,
     is_out,
     mover,
     outline,
@@ -83,11 +84,15 @@ from hive_solver.engines.native.kernels.transpositions import (
     look_up,
     move_of,
     record,
+    roomy_bucket,
     safe_for_of,
+    warm,
     wins_in_of,
 )
 
 LONGEST_LINE = 1500
+FEW_MOVES = 2
+"""For a defender with no more, the table costs more than it saves."""
 SHORTFALL = 6000
 """At the least effort, the attacker gives up where the guide expects to miss the win by more."""
 HURRY_MARGIN = 2000
@@ -145,8 +150,9 @@ def _known(job: int, found: int, turns: int) -> int:
 
 
 @inline
-def _note(job: int, bucket: int, state: int, found: int, turns: int, needed: int, place: int) -> int:
+def _note(job: int, state: int, found: int, turns: int, needed: int, place: int) -> int:
     """A win is stored with its turn's place in the pool, and a failure with its epoch."""
+    bucket = roomy_bucket(job, state)
     if needed != FAILS:
         record(job, bucket, state, findings(WORD[job, ATTACKER], needed, 0, place))
     elif not found or wins_in_of(found) == FAILS:
@@ -163,14 +169,12 @@ def _defend(job: int, state: int, turns: int, arena: int, ply: int, begins: int)
     if count == 0:
         return FAILS
     rest = arena + 8 * count
-    bucket = 0
-    found = 0
-    if count > 2:  # with fewer moves, the table costs more than it saves
-        bucket = bucket_of(job, hash_of(state))
-        found = look_up(job, bucket, state)
-        if _known(job, found, turns):
-            return _known(job, found, turns)
-    needed = _likely_defences(job, state, turns, rest, ply) if begins and (turns > 1 or count > 48) else 0
+    found = look_up(job, roomy_bucket(job, state), state) if count > FEW_MOVES else 0
+    if _known(job, found, turns):
+        return _known(job, found, turns)
+    may_fail = begins and (turns > 1 or count > 48) and not (ply > 1 and _is_patient(turns))
+    needed = _likely_defences(job, state, turns, rest, ply) if may_fail else 0
+    are_tabled = WIDE and count > FEW_MOVES and not needed and _warm_children(job, state, arena, count)
     after = scratch(STATE_WORDS)
     # Threads go through the moves in opposite directions, and meet in the table.
     offset = WORD[job, THREAD] // 2 * 7919
@@ -179,9 +183,28 @@ def _defend(job: int, state: int, turns: int, arena: int, ply: int, begins: int)
             break
         index = count - 1 - step if WORD[job, THREAD] & 1 else step
         played = play(state, WORD[arena, (index + offset) % count if offset else index], after)
-        result = _visit(job, after, played, turns, rest, ply + 1)
+        result = 0
+        if are_tabled and not played:  # a look into the table costs less than listing the moves
+            result = _known(job, look_up(job, roomy_bucket(job, after), after), turns)
+        if not result:
+            result = _visit(job, after, played, turns, rest, ply + 1)
         needed = result if result < 0 else max(needed, result, 1)  # with no turn left, nobody would move
-    return _note(job, bucket, state, found, turns, needed, 0) if bucket and needed > 0 else needed
+    return _note(job, state, found, turns, needed, 0) if count > FEW_MOVES and needed > 0 else needed
+
+
+@outline
+def _warm_children(job: int, state: int, moves: int, count: int) -> int:
+    """Prefetches the buckets that the moves lead to. False if the first has just one move to follow it."""
+    after = scratch(STATE_WORDS)
+    later = scratch(STATE_WORDS)
+    rest = moves + 8 * count
+    is_forced = not play(state, WORD[moves, 0], after) and generate(after, rest) == 1
+    for index in range(count):
+        goes_on = not play(state, WORD[moves, index], after) and is_forced and is_legal(after, WORD[rest, 0])
+        if goes_on:
+            play(after, WORD[rest, 0], later)
+        warm(bucket_of(job, hash_of(later if goes_on else after)))
+    return not is_forced
 
 
 @outline
@@ -205,8 +228,7 @@ def _attack(job: int, state: int, turns: int, arena: int, ply: int) -> int:
     attacker = WORD[job, ATTACKER]
     if not WIDE and ply and can_win(state):
         return 1
-    bucket = bucket_of(job, hash_of(state))
-    found = look_up(job, bucket, state)
+    found = look_up(job, roomy_bucket(job, state), state)
     if _known(job, found, turns):
         WORD[job, FOUND_TURN] = turn_entry(move_of(found), 0)
         return _known(job, found, turns)
@@ -220,7 +242,7 @@ def _attack(job: int, state: int, turns: int, arena: int, ply: int) -> int:
                 list_first(turn_list(job, ~own), entry)
         if entry:
             WORD[job, FOUND_TURN] = entry
-            return _note(job, bucket, state, found, turns, 1, entry >> 8)
+            return _note(job, state, found, turns, 1, entry >> 8)
     entry = _choose(job, state, turns, own, arena, ply)
     if entry < 0:
         return entry
@@ -232,7 +254,7 @@ def _attack(job: int, state: int, turns: int, arena: int, ply: int) -> int:
         list_last(turn_list(job, own), entry)
         list_first(turn_list(job, FINISHERS + turns), entry)
     WORD[job, FOUND_TURN] = entry
-    return _note(job, bucket, state, found, turns, needed, entry >> 8)
+    return _note(job, state, found, turns, needed, entry >> 8)
 
 
 @outline

@@ -12,6 +12,7 @@ from hive_solver.engines.native.kernels.machine import (
     lowest,
     mix,
     outline,
+    peek,
     prefetch,
     publish,
     scratch,
@@ -20,6 +21,7 @@ from hive_solver.engines.native.kernels.protocol import ATTACKER, BUCKETS, BUSY,
 
 LOCKED = 0x7FFFFFFFFFFFFFFF
 NEVER = 255
+PROBES = 4
 
 
 @inline
@@ -76,11 +78,34 @@ def warm(bucket: int) -> None:
 
 
 @inline
+def _is_of(entry: int, state: int) -> int:
+    differs = 0
+    for index in range(STATE_WORDS):
+        differs |= WORD[entry, index + 1] ^ WORD[state, index]
+    return differs == 0
+
+
+@inline
 def holds(entry: int, found: int, state: int, attacker: int) -> int:
     differs = found >> 16 & 255 ^ attacker + 1
     for index in range(STATE_WORDS):
         differs |= WORD[entry, index + 1] ^ WORD[state, index]
     return differs == 0
+
+
+@inline
+def roomy_bucket(job: int, state: int) -> int:
+    """The first of a few buckets that holds the state or has room; else its own.
+
+    For a search in which a lost entry is dear. It reads without the lock, since any bucket is a safe answer.
+    """
+    hashed = hash_of(state)
+    for step in range(PROBES):
+        bucket = bucket_of(job, hashed + step)
+        second = bucket + entry_bytes()
+        if _is_of(bucket, state) or not peek(second) or _is_of(second, state):
+            return bucket
+    return bucket_of(job, hashed)
 
 
 @inline
