@@ -29,9 +29,8 @@ class Interpreter:
 
     def evaluate(self, expr: Expr, state: State, sites: Mapping[str, int] | None = None) -> int:
         """The value of `expr`; `sites` gives a site's index for each parameter."""
-        return self._meaning[expr](
-            Frame(state, {name: 1 << site for name, site in (sites or {}).items()}, {})
-        )
+        bound = {name: 1 << site for name, site in sites.items()} if sites else {}
+        return self._meaning[expr](Frame(state, bound, {}))
 
     def winners(self, state: State) -> frozenset[int] | None:
         """Who has won a finished game, which is nobody in a draw; None while it goes on."""
@@ -88,15 +87,15 @@ class Interpreter:
         return own and not self.broken(state, move) and not self.is_finished(state)
 
     def step(self, state: State, move: Move) -> Step:
+        return Step(self.play(state, move), self.rules.kinds[move.kind].ends_turn)
+
+    def play(self, state: State, move: Move) -> State:
         """Make a legal move."""
         kind = self.rules.kinds[move.kind]
         state = self._assign(kind.effects, self._frame(state, move))
-        if kind.ends_turn and not self.is_finished(state):
-            state = self.updated(state, self.rules.handover[kind.player])
-        return Step(state, kind.ends_turn)
-
-    def play(self, state: State, move: Move) -> State:
-        return self.step(state, move).state
+        if kind.ends_turn and not self._meaning[self.rules.finished](frame := Frame(state, {}, {})):
+            return self._assign(self.rules.handover[kind.player], frame)
+        return state
 
     def stops(self, step: Step) -> bool:
         """The move ended the turn or the game."""
@@ -129,9 +128,9 @@ class Interpreter:
         return Frame(state, {name: 1 << site for name, site in zip(params, move.sites, strict=True)}, {})
 
     def _assign(self, update: Update, frame: Frame) -> State:
-        values = list(frame.state)
+        values, meaning = list(frame.state), self._meaning
         for index, expr in update.items():
-            values[index] = self._meaning[expr](frame)
+            values[index] = meaning[expr](frame)
         for index in self._counters:
             if abs(values[index]) > limits.COUNTER:
                 raise InputError(

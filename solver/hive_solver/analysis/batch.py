@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -85,7 +86,7 @@ def solve_all(
     progress: Callable[[int], None] | None = None,
 ) -> Iterator[Solved | InputError]:
     """Yield results in the items' order. A bad item gives its error, and the rest are still solved."""
-    rest, began = iter(items), time.monotonic()
+    rest, began = iter(items), math.inf
     if scheduler:
         if settings.plan:
             raise InputError("a plan runs on this machine only", None, "leave out the scheduler")
@@ -102,7 +103,9 @@ def solve_all(
             return
     else:
         for item in rest:
-            yield _attempt(settings, item, jobs, progress)
+            yield (done := _attempt(settings, item, jobs, progress))
+            if isinstance(done, Solved):  # loading the game does not count: each worker would do it again
+                began = min(began, time.monotonic() - done.solution.seconds)
             if jobs > 1 and time.monotonic() - began > _SECONDS_BEFORE_PROCESSES:
                 break
         ahead = list(islice(rest, jobs + 1))

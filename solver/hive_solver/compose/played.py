@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from random import Random
 
 from hive_model.core.question import Question
@@ -40,15 +41,16 @@ def play_game(game: Game, engine: Engine, random: Random, budget: Budget) -> Ite
 
     played: Turn = ()
     seen = {game.rules.start}
-    if engine.legal_moves(game.rules.start):
+    legal_moves = lru_cache(maxsize=1)(lambda state: sorted(engine.legal_moves(state)))
+    if legal_moves(game.rules.start):
         yield played, game.rules.start
-    for move, state in playout(interpreter, game.rules.start, policy, MOST_MOVES - 1):
+    for move, state in playout(interpreter, game.rules.start, policy, MOST_MOVES - 1, legal_moves):
         budget.check()
         if game.rules.repetition and not state[UNDERWAY] and state in seen:
             return
         played += (move,)
         seen.add(state)
-        if not state[UNDERWAY] and engine.legal_moves(state):
+        if not state[UNDERWAY] and legal_moves(state):
             yield played, state
 
 
@@ -73,10 +75,10 @@ def _choose(game: Game, state: State, moves: list[Move]) -> tuple[Move, State]:
     results = [(move, interpreter.play(state, move)) for move in moves]
     if len(results) == 1:
         return results[0]
+    rivals = [player for player in range(len(game.players)) if not game.rules.are_allies(player, mover)]
 
     def lead(after: State) -> float:
         distances = [goal_distance(interpreter, after, player) for player in range(len(game.players))]
-        rivals = (far for player, far in enumerate(distances) if not game.rules.are_allies(player, mover))
-        return min(rivals) - distances[mover]
+        return min(map(distances.__getitem__, rivals)) - distances[mover]
 
     return max(results, key=lambda result: lead(result[1]))

@@ -13,7 +13,7 @@ from hive_solver.engines.guide.engine import EFFORTS, GuidedEngine
 from hive_solver.engines.native.engine import NativeEngine
 from hive_solver.engines.protocol import Engine
 from hive_solver.runtime.budget import Budget, LimitError
-from hive_solver.runtime.threads import first_result
+from hive_solver.runtime.threads import awaited, first_result
 
 T = TypeVar("T")
 HEAD_START_SECONDS = 0.3
@@ -57,12 +57,17 @@ class Race:
             return self._native, ask(self._native, Budget(HEAD_START_SECONDS, budget))
         except LimitError:
             budget.check()
-        shared, solver = Budget(None, budget), self._solver()
+        shared = Budget(None, budget)
         calls: list[Callable[[], tuple[Engine, T]]] = [
             partial(self._search, question, ask, shared),
-            lambda: (solver, ask(solver, shared)),
+            partial(self._solve, ask, shared),
         ]
         return first_result(calls, shared.cancel, budget)
+
+    def _solve(self, ask: Callable[[Engine, Budget], T], budget: Budget) -> tuple[Engine, T]:
+        """The search does not wait while the solver is loaded."""
+        solver = awaited(self._solver, self._solver, budget)
+        return solver, ask(solver, budget)
 
     def _search(
         self, question: Question, ask: Callable[[Engine, Budget], T], budget: Budget

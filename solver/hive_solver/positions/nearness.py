@@ -50,7 +50,7 @@ def goal_distance(interpreter: Interpreter, state: State, player: int) -> float:
         if sign < 0:
             return value(part)
         if part.op is Op.LE:
-            return max(0, -value(part_quantity(part)))
+            return max(0, value(part.args[0]) - value(part.args[1]))
         if part.op is Op.GROUP:
             return _group_gap(part.value[0], value(part.args[0]), part.value[1])
         if part.op is Op.ANY and part.args[0].op is Op.INTER and len(part.args[0].args) == 2:
@@ -58,7 +58,13 @@ def goal_distance(interpreter: Interpreter, state: State, player: int) -> float:
         return 1 - value(part)
 
     won = interpreter.rules.wins[player]
-    return 0 if won.op is Op.OR and value(won) else sum(gap(*part) for part in goal_parts(won))
+    gaps = [gap(sign, part) for sign, part in _listed_parts(won)]
+    return 0 if won.op is Op.OR and not all(gaps) and value(won) else sum(gaps)
+
+
+@lru_cache(maxsize=64)
+def _listed_parts(condition: Expr) -> list[tuple[int, Expr]]:
+    return list(goal_parts(condition))
 
 
 @lru_cache(maxsize=4096)

@@ -13,11 +13,18 @@ Policy = Callable[[State, list[Move]], Move | None]
 
 
 def playout(
-    interpreter: Interpreter, state: State, policy: Policy, most_moves: int
+    interpreter: Interpreter,
+    state: State,
+    policy: Policy,
+    most_moves: int,
+    legal_moves: Callable[[State], list[Move]] | None = None,
 ) -> Iterator[tuple[Move, State]]:
-    """Yield each move with the state after it. A move is chosen only when it is asked for."""
+    """Yield each move with the state after it. A move is chosen only when it is asked for.
+
+    `legal_moves` may be a faster way to list them than the interpreter's.
+    """
     for _ in range(most_moves):
-        moves = interpreter.legal_moves(state)
+        moves = (legal_moves or interpreter.legal_moves)(state)
         if not moves or (move := policy(state, moves)) is None:
             return
         state = interpreter.play(state, move)

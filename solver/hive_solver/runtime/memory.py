@@ -23,6 +23,8 @@ _SHARE_OF_THE_MACHINE = 0.75
 _FULL, _RELIEVED = 0.9, 0.85
 """Shares of the cap. The rest is for what a solver takes before it stops."""
 _SECONDS_BETWEEN_LOOKS = 0.02
+_COLLECTIONS = (50_000, 2, 2)
+"""Python's own thresholds spend a tenth of a short run on looking for garbage."""
 QUIET_SECONDS = 0.3
 """A shorter run does not pay for importing psutil."""
 
@@ -47,6 +49,7 @@ def own_process(share: int | None = None) -> None:
     """All of this process's memory counts, and not just what it gains. It may hold `share` bytes."""
     global _is_own_process, _share
     _is_own_process, _share = True, share
+    gc.set_threshold(*_COLLECTIONS)
 
 
 def share_out(share: int | None) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache
 
 from hive_model.core.ir import Sort
 from hive_model.core.rules import MOVER, Move, Rules, State
@@ -42,6 +43,7 @@ class StateLayout:
         has_index = is_duel and not rules.has_long_turns and self.set_bits == 64 and self.words < 64
         self.set_words = sum(1 << self.first_word(index) for index in sets) if has_index else 0
         """A bit for each word that holds a set; 0 for a game that has no indexed tables."""
+        self.move = cache(self._move)
 
     def kind(self, sort: Sort) -> str:
         return {Sort.BOOL: "i1", Sort.INT: "i64", Sort.SET: f"i{self.set_bits}"}[sort]
@@ -59,7 +61,7 @@ class StateLayout:
             values[index] -= values[index] >> 63 << 64
         return tuple(values)
 
-    def move(self, code: int) -> Move:
+    def _move(self, code: int) -> Move:
         bits, mask = self.site_bits, (1 << self.site_bits) - 1
         kind = (code & (1 << TAKES) - 1) >> 2 * bits + CASE_BITS
         return Move(kind, (code >> bits & mask, code & mask)[: self._params[kind]])
