@@ -1,4 +1,4 @@
-"""The same work on this checkout and on the first release, taking turns. It needs git and a package index."""
+"""The same work on main and on the first release, taking turns. It needs git and a package index."""
 
 import json
 import subprocess
@@ -7,17 +7,17 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from speed import CASES, ROOT, side_by_side, write_bytecode
+from speed import CASES, ROOT, side_by_side
 
 RELEASE = "38a4dc0"
 
 
 @contextmanager
-def released_program():
-    """The release's `hive-solve`, installed in a folder of its own."""
+def installed(commit):
+    """That commit's `hive-solve`, in a folder of its own. An editable install would start more slowly."""
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        source = f"git+{ROOT.resolve().as_uri()}@{RELEASE}"
+        source = f"git+{ROOT.resolve().as_uri()}@{commit}"
         subprocess.run([Path(folder, "bin", "pip"), "install", "-q", source], check=True)
         yield [Path(folder, "bin", "hive-solve")]
 
@@ -56,13 +56,15 @@ def work(folder):
 
 
 if __name__ == "__main__":
-    write_bytecode()
     print("| whole process | now | the release | ratio |\n|---|---|---|---|")
-    with released_program() as released, tempfile.TemporaryDirectory() as scratch:
-        programs = [Path(sys.executable).with_name("hive-solve")], released
+    with (
+        installed("main") as latest,
+        installed(RELEASE) as released,
+        tempfile.TemporaryDirectory() as scratch,
+    ):
         for what, (arguments, stdin, is_cold) in work(Path(scratch)).items():
             if sys.argv[1:] and not any(word in what for word in sys.argv[1:]):
                 continue
-            calls = [([*program, *arguments], stdin) for program in programs]
-            now, then = side_by_side(*calls, empty_cache=is_cold)
+            calls = [([*program, *arguments], stdin) for program in (latest, released)]
+            now, then = side_by_side(*calls, empty_cache=is_cold, runs=5)
             print(f"| {what} | {now:.2f} s | {then:.2f} s | {now / then:.2f} |", flush=True)

@@ -48,15 +48,15 @@ def timed(command, stdin="", **environment):
         return seconds, usage.ru_maxrss / 1024, out.read()
 
 
-def side_by_side(*calls, empty_cache=False):
+def side_by_side(*calls, empty_cache=False, runs=RUNS):
     """The median wall time of each, taking turns, after one run each to warm the caches."""
 
     def seconds(call):
         with tempfile.TemporaryDirectory() as cache:
             return timed(*call, **({"HIVE_SOLVE_CACHE": cache} if empty_cache else {}))[0]
 
-    rounds = [[seconds(call) for call in calls] for _ in range(RUNS + (not empty_cache))]
-    return [statistics.median(times) for times in zip(*rounds[-RUNS:], strict=True)]
+    rounds = [[seconds(call) for call in calls] for _ in range(runs + (not empty_cache))]
+    return [statistics.median(times) for times in zip(*rounds[-runs:], strict=True)]
 
 
 def row(what, ours, theirs, target):

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from against_release import released_program
+from against_release import RELEASE, installed
 from speed import PROGRAM, timed
 
 FIVE_BEES = {
@@ -44,7 +44,7 @@ if __name__ == "__main__":
     print("| table, with all below it | seconds | peak MB | MB on disk |\n|---|---|---|---|")
     built("QW v QW")
     now = built("QWR v QW")
-    with released_program() as (program,):
+    with installed(RELEASE) as (program,):
         command = [program.with_name("python"), "-c", RELEASED_BUILD]
         then = measured("QWR v QW, the first release", command, json.dumps(FIVE_BEES))
     print(f"| the release's ratio to that | {then[0] / now[0]:.1f} | {then[1] / now[1]:.1f} | |")
