@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from hive_model.core import limits
@@ -25,12 +25,18 @@ class Interpreter:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self._meaning = Meanings()
+        self._sites_of: dict[Move, dict[str, int]] = {}
         self._counters = [index for index, variable in enumerate(rules.variables) if variable.type == "count"]
 
     def evaluate(self, expr: Expr, state: State, sites: Mapping[str, int] | None = None) -> int:
         """The value of `expr`; `sites` gives a site's index for each parameter."""
         bound = {name: 1 << site for name, site in sites.items()} if sites else {}
         return self._meaning[expr](Frame(state, bound, {}))
+
+    def evaluator(self, state: State) -> Callable[[Expr], int]:
+        """For several expressions in one state, which then share the work on their common parts."""
+        frame, meaning = Frame(state, {}, {}), self._meaning
+        return lambda expr: meaning[expr](frame)
 
     def winners(self, state: State) -> frozenset[int] | None:
         """Who has won a finished game, which is nobody in a draw; None while it goes on."""
@@ -124,8 +130,10 @@ class Interpreter:
         return str(value) if expr.sort is Sort.INT else str(bool(value)).lower()
 
     def _frame(self, state: State, move: Move) -> Frame:
-        params = self.rules.kinds[move.kind].params
-        return Frame(state, {name: 1 << site for name, site in zip(params, move.sites, strict=True)}, {})
+        if (sites := self._sites_of.get(move)) is None:
+            named = zip(self.rules.kinds[move.kind].params, move.sites, strict=True)
+            sites = self._sites_of[move] = {name: 1 << site for name, site in named}
+        return Frame(state, sites, {})
 
     def _assign(self, update: Update, frame: Frame) -> State:
         values, meaning = list(frame.state), self._meaning

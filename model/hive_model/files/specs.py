@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,11 @@ _MOST_BYTES = 1 << 20
 
 
 def shipped_games() -> dict[str, Path]:
+    return dict(_shipped())
+
+
+@cache
+def _shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted(SHIPPED_FOLDER.glob("*.yaml"))}
 
 

@@ -11,6 +11,9 @@ def run() -> int:
         from hive_solver.cli import watchdog
 
         watchdog.start()
+        from hive_solver.runtime import memory
+
+        memory.own_process()
         from hive_solver.cli.main import run_as_program
 
         code = run_as_program()

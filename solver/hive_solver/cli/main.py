@@ -29,7 +29,6 @@ OWN_FLAGS = ("--help", "-h", "--version", "--install-completion", "--show-comple
 
 def run_as_program() -> int:
     """`main`, in a process that does nothing else."""
-    memory.own_process()
     code = main()
     if code in (Code.NEGATIVE, Code.BAD_INPUT, Code.UNKNOWN) and is_preparing():
         from hive_solver.cli.progress import Progress

@@ -42,9 +42,7 @@ def goal_quantity(condition: Expr) -> Expr:
 
 def goal_distance(interpreter: Interpreter, state: State, player: int) -> float:
     """What the player lacks, summed over every way to win so that progress on any of them shows."""
-
-    def value(expr: Expr) -> int:
-        return interpreter.evaluate(expr, state)
+    value = interpreter.evaluator(state)
 
     def gap(sign: int, part: Expr) -> float:
         if sign < 0:
