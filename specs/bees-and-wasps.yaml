@@ -464,7 +464,7 @@ teaching:
   rules:
     bee-turn: >-
       The Bees have one action for each worker ({options.opening_actions} in the first turn): put honey, or propolis
-      from their stock, on an empty cell, or put jelly on an empty cell or on brood. Then they play “end”.
+      from their stock, on an empty cell, or put jelly on an empty cell or on brood. Then they play "end".
     hatching: >-
       A baby becomes a worker, and adds one propolis to the stock, when the Wasps' turn ends or when it gets
       jelly, unless it is walled in by propolis.
@@ -472,7 +472,7 @@ teaching:
     feeding: {when: options.feeding == "once", text: A cell gets at most one jelly a turn.}
     newborn: {when: options.newborn == "at-once", text: A worker raised by jelly adds an action to this turn.}
     wasp-turn: >-
-      Each wasp may act once, and then the Wasps play “end”. A wasp slides in a straight line over empty
+      Each wasp may act once, and then the Wasps play "end". A wasp slides in a straight line over empty
       cells, or flies from the edge to any empty cell on the edge.
     enter-at-edge: {when: options.entry == "edge", text: A wasp from outside enters on an empty cell on the edge.}
     enter-anywhere: {when: options.entry == "anywhere", text: A wasp from outside enters on any empty cell.}
@@ -484,7 +484,7 @@ teaching:
     eat-far: {when: options.brood_reach == "slide", text: It may also slide on to brood.}
     recruit: >-
       Each honey is 1 food, and an egg, a larva or a baby is 1, 2 or 3. After their wasps have acted, the Wasps
-      may “recruit”: 3 food buy a new wasp, which waits outside.
+      may "recruit": 3 food buy a new wasp, which waits outside.
     brood-counts: {when: options.brood_counts, text: Food from brood counts as stolen too.}
     spent: {when: options.spent_honey == "lost", text: Honey that is paid for a recruit no longer counts as stolen.}
   actions_left: actions if mover == "bee" else 0 if recruited else count(wasps - acted) + wasps_outside

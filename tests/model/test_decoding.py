@@ -1,6 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hive_model import load_game
 from hive_model.files.decoding import read_text
 
 WORDS = [
@@ -34,3 +35,8 @@ def test_a_short_file_in_any_documented_encoding_gives_its_text(tmp_path_factory
     path = tmp_path_factory.getbasetemp() / "short.yaml"
     path.write_bytes(data)
     assert read_text(path) == data.decode(encoding).removesuffix("\x1a")
+
+
+@pytest.mark.parametrize("name", ["queen-bee", "bees-and-wasps"])
+def test_the_main_specs_are_ascii_so_that_no_run_loads_chardet_for_them(name):
+    assert load_game(name).spec.text.isascii()
