@@ -53,13 +53,15 @@ def owned_sites(rules: Rules) -> tuple[Expr, ...]:
 def fills_seem_to_decide(rules: Rules) -> bool:
     """A guess, from random full boards, that each has just one winner. Only advice may rest on it."""
     owned, everywhere = owned_sites(rules), rules.board.everywhere
+    if not owned:
+        return False
     interpreter, rng, state = Interpreter(rules), random.Random(0), list(rules.start)
-    for _ in range(_SAMPLED_FILLS if owned else 0):
+    for _ in range(_SAMPLED_FILLS):
         state[owned[0].value] = rng.getrandbits(_MOST_SITES) & everywhere
         state[owned[1].value] = everywhere & ~state[owned[0].value]
         if sum(interpreter.evaluate(won, tuple(state)) for won in rules.wins) != 1:
             return False
-    return bool(owned)
+    return True
 
 
 def _never_shrinks(expr: Expr) -> bool:

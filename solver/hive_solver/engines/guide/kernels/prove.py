@@ -140,6 +140,11 @@ def _reason_to_stop(job: int, arena: int) -> int:
 
 
 @inline
+def _findings_of(job: int, state: int) -> int:
+    return look_up(job, roomy_bucket(job, state), state)
+
+
+@inline
 def _known(job: int, found: int, turns: int) -> int:
     """What the table's findings say, or 0."""
     if found and wins_in_of(found) <= turns:
@@ -169,7 +174,7 @@ def _defend(job: int, state: int, turns: int, arena: int, ply: int, begins: int)
     if count == 0:
         return FAILS
     rest = arena + 8 * count
-    found = look_up(job, roomy_bucket(job, state), state) if count > FEW_MOVES else 0
+    found = _findings_of(job, state) if count > FEW_MOVES else 0
     if _known(job, found, turns):
         return _known(job, found, turns)
     may_fail = begins and (turns > 1 or count > 48) and not (ply > 1 and _is_patient(turns))
@@ -185,7 +190,7 @@ def _defend(job: int, state: int, turns: int, arena: int, ply: int, begins: int)
         played = play(state, WORD[arena, (index + offset) % count if offset else index], after)
         result = 0
         if are_tabled and not played:  # a look into the table costs less than listing the moves
-            result = _known(job, look_up(job, roomy_bucket(job, after), after), turns)
+            result = _known(job, _findings_of(job, after), turns)
         if not result:
             result = _visit(job, after, played, turns, rest, ply + 1)
         needed = result if result < 0 else max(needed, result, 1)  # with no turn left, nobody would move
@@ -228,7 +233,7 @@ def _attack(job: int, state: int, turns: int, arena: int, ply: int) -> int:
     attacker = WORD[job, ATTACKER]
     if not WIDE and ply and can_win(state):
         return 1
-    found = look_up(job, roomy_bucket(job, state), state)
+    found = _findings_of(job, state)
     if _known(job, found, turns):
         WORD[job, FOUND_TURN] = turn_entry(move_of(found), 0)
         return _known(job, found, turns)

@@ -78,19 +78,17 @@ def warm(bucket: int) -> None:
 
 
 @inline
-def _is_of(entry: int, state: int) -> int:
+def _differs(entry: int, state: int) -> int:
+    """0 if the entry holds this state."""
     differs = 0
     for index in range(STATE_WORDS):
         differs |= WORD[entry, index + 1] ^ WORD[state, index]
-    return differs == 0
+    return differs
 
 
 @inline
 def holds(entry: int, found: int, state: int, attacker: int) -> int:
-    differs = found >> 16 & 255 ^ attacker + 1
-    for index in range(STATE_WORDS):
-        differs |= WORD[entry, index + 1] ^ WORD[state, index]
-    return differs == 0
+    return (found >> 16 & 255 ^ attacker + 1) | _differs(entry, state) == 0
 
 
 @inline
@@ -103,7 +101,7 @@ def roomy_bucket(job: int, state: int) -> int:
     for step in range(PROBES):
         bucket = bucket_of(job, hashed + step)
         second = bucket + entry_bytes()
-        if _is_of(bucket, state) or not peek(second) or _is_of(second, state):
+        if not _differs(bucket, state) or not peek(second) or not _differs(second, state):
             return bucket
     return bucket_of(job, hashed)
 
