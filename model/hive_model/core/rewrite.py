@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from itertools import count
 
 from hive_model.core import build
+from hive_model.core.board import Routes, set_of
 from hive_model.core.build import ALL, EMPTY, FALSE, TRUE, and_, any_, diff, inter, ite, not_, parts, union
 from hive_model.core.ir import Expr, Op, Sort, node, walk
 
@@ -215,19 +216,41 @@ class _Solver:
                 target = inter(target, *(arg for arg in args if arg not in moving))
                 if len(moving) == 1 or target.single:
                     return inter(*(self._meets(arg, target) for arg in moving))
+                return self._meets_all(moving, target)
         raise _UnsolvedError
 
-    def _holds_itself(self, expr: Expr) -> Expr:
-        """The sites s that are members of `expr` when the parameter is s."""
-        if self._fixed(expr):
-            return expr
-        if expr is self._site:
-            return ALL
-        if expr.op is Op.ITE:
-            return self._choose(expr.args[0], *map(self._holds_itself, expr.args[1:]))
-        if expr.op in (Op.UNION, Op.INTER, Op.DIFF):
-            return _PLAIN[expr.op](*map(self._holds_itself, expr.args))
+    def _meets_all(self, sets: list[Expr], target: Expr) -> Expr:
+        """As `_meets`, for an intersection in which one set is fixed but for the site that is added to it."""
+        for grown in sets:
+            old = union(*(part for part in parts(grown, Op.UNION) if part is not self._site))
+            if self._fixed(old):
+                others = inter(*(other for other in sets if other is not grown))
+                at_the_site = inter(target, self._holds_itself(others))
+                return union(self._meets(others, inter(target, old)), at_the_site)
         raise _UnsolvedError
+
+    def _holds_itself(self, expr: Expr, shift: Routes | None = None) -> Expr:
+        """The sites s that are members of `expr` when the parameter is s; or that `shift` takes to one."""
+        if self._fixed(expr):
+            return build.reach(shift.reversed, expr) if shift else expr
+        if expr is self._site:
+            return (
+                build.sites(set_of(first for first, last in shift.paths if first == last)) if shift else ALL
+            )
+        if expr.op is Op.ITE:
+            return self._choose(expr.args[0], *(self._holds_itself(arg, shift) for arg in expr.args[1:]))
+        if expr.op in (Op.UNION, Op.INTER, Op.DIFF):
+            return _PLAIN[expr.op](*(self._holds_itself(arg, shift) for arg in expr.args))
+        if expr.op is Op.REACH and not expr.value.has_inner_sites and expr.value.reversed.is_function:
+            back = expr.value.reversed.shortcuts
+            return self._holds_itself(expr.args[0], _one_after_another(shift, back) if shift else back)
+        raise _UnsolvedError
+
+
+def _one_after_another(first: Routes, second: Routes) -> Routes:
+    """Each must take a site to at most one other, over no inner sites."""
+    onward = {path[0]: path[-1] for path in second.paths}
+    return Routes.of((start, onward[end]) for start, end in first.paths if end in onward)
 
 
 def _is_complement(expr: Expr) -> bool:

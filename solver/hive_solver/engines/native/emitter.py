@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from hive_model.core import build, limits
 from hive_model.core.ir import Expr, Sort
@@ -14,6 +14,7 @@ from hive_solver.engines.native.extras import Extras
 from hive_solver.engines.native.kernels.protocol import DRAWN, OVERFLOWED, SHARERS, WINNER
 from hive_solver.engines.native.layout import CASE_BITS, TAKES, StateLayout
 from hive_solver.engines.native.lowering import Target, Values
+from hive_solver.engines.native.packing import Packing
 
 
 class Emitter:
@@ -23,7 +24,7 @@ class Emitter:
         self.target = Target(
             self.layout, Bitboards(module, self.layout.set_bits, has_pext), rules.board.everywhere
         )
-        self.analysis = Analysis(rules)
+        self.analysis, self.packing = Analysis(rules), Packing(rules, self.layout)
         self.sets, self.players = self.layout.kind(Sort.SET), len(rules.players)
         self.counts = [index for index, variable in enumerate(rules.variables) if variable.type == "count"]
 
@@ -33,6 +34,8 @@ class Emitter:
         return {
             "PLAYERS": self.players,
             "STATE_WORDS": self.layout.words,
+            "PACKED_WORDS": self.packing.words,
+            "ENTRY_WORDS": self.packing.entry_words,
             "SET_WORDS": self.layout.set_words,
             "MOST_MOVES": rules.most_moves,
             "TAKES": TAKES,
@@ -83,8 +86,18 @@ class Emitter:
                 }
                 offer(case, values, f.resize(values.inner(variables=had)[case.playable], "i1", kind))
 
-    def each_move(self, values: Values, player: int, visit: Callable[[MoveCase, Values], None]) -> None:
+    def each_move(
+        self,
+        values: Values,
+        player: int,
+        visit: Callable[[MoveCase, Values], None],
+        skipped: Mapping[MoveCase, Expr] | None = None,
+    ) -> None:
+        """`skipped` has, for some cases, last sites to leave out."""
+
         def each(case: MoveCase, outer: Values, ends: str) -> None:
+            if skipped and case in skipped:
+                ends = outer[build.diff(case.domains[-1], skipped[case])]
             with values.f.each_bit(self.sets, ends, not case.domains) as last:
                 visit(case, outer.inner(dict.fromkeys(case.kind.params[-1:], last)))
 

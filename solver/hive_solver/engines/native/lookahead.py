@@ -13,6 +13,7 @@ from hive_solver.engines.native.emitter import Emitter
 from hive_solver.engines.native.kernels.protocol import LOSES, UNDECIDED, WINS
 from hive_solver.engines.native.layout import CASE_BITS
 from hive_solver.engines.native.lowering import Values
+from hive_solver.engines.native.quiet_moves import REPLY_SITES, Refutation, refutation
 from hive_solver.positions.nearness import goal_parts, part_quantity
 
 
@@ -115,8 +116,26 @@ def write_wins_in_two(e: Emitter) -> None:
         f.enter(tried)
 
     for player, inner in e.each_player(f, values, values.variables[MOVER]):
-        e.each_move(inner, player, attempt)
+        if found := refutation(e.analysis, player):
+            e.each_move(inner.inner(_safe_reply(e, inner, found)), player, attempt, found.refuted)
+        else:
+            e.each_move(inner, player, attempt)
         f.give(f.load("i64", verdict))
+
+
+def _safe_reply(e: Emitter, values: Values, found: Refutation) -> dict[str, str]:
+    """The sites of the first reply that would do if the attacker passed; failing that, any sites."""
+    f, reply, chosen = values.f, found.reply, values.f.label()
+    slots = [f.slot(e.sets, 1) for _ in REPLY_SITES]
+    with f.each_bit(e.sets, values.inner()[reply.domains[0]], reply.domains[0].single) as first:
+        inner = values.inner({reply.kind.params[0]: first})
+        with f.each_bit(e.sets, inner[reply.domains[1]]) as last:
+            for slot, site in zip(slots, (first, last), strict=True):
+                f.store(e.sets, site, slot)
+            with f.when(inner.inner(dict(zip(REPLY_SITES, (first, last), strict=True)))[found.is_safe]):
+                f.leave(f"br label %{chosen}")
+    f.enter(chosen)
+    return {name: f.load(e.sets, slot) for name, slot in zip(REPLY_SITES, slots, strict=True)}
 
 
 def write_plan_rank(e: Emitter) -> None:

@@ -41,6 +41,11 @@ def write_is_out(e: Emitter) -> None:
     e.give_condition(f, values, f.args[1], e.rules.side_out)
 
 
+def write_pack(e: Emitter) -> None:
+    f, values = e.begin("pack", 2, "alwaysinline")
+    f.give(e.packing.pack(f, values.variables, f.args[1]))
+
+
 def write_generate(e: Emitter) -> None:
     f, values = e.begin("generate", 2)
     out, length, bits = f.pointer(f.args[1]), f.slot("i64", 0), e.layout.site_bits

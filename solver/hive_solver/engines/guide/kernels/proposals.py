@@ -49,7 +49,7 @@ from hive_solver.engines.native.kernels.machine import (
     scratch,
 )
 from hive_solver.engines.native.kernels.protocol import ATTACKER, ENDED, OVERFLOWED, WINNER, WORK_LEFT
-from hive_solver.engines.native.kernels.transpositions import hash_of
+from hive_solver.engines.native.kernels.transpositions import hash_of_words
 
 EFFORT_FOR_EVERY_MOVE = 2
 
@@ -109,7 +109,11 @@ def _weigh(job: int, record: int, move: int, turns: int, onward: int, finished: 
     scores = score_state(job, after, played, left)
     rank = WORD[scores, player]
     if WORD[job, NOISE] and rank < DECIDED - 1:
-        rank += (mix(hash_of(after), WORD[job, NOISE_SEED]) & ONE - 1) * WORD[job, NOISE] // ONE
+        rank += (
+            (mix(hash_of_words(after, STATE_WORDS), WORD[job, NOISE_SEED]) & ONE - 1)
+            * WORD[job, NOISE]
+            // ONE
+        )
     if has_won(played, player):
         rank = DECIDED
     if WIDE:

@@ -56,7 +56,7 @@ from hive_solver.engines.native.kernels.machine import (
     winner,
 )
 from hive_solver.engines.native.kernels.protocol import ATTACKER, ENDED, OVERFLOWED, STOP, WINNER
-from hive_solver.engines.native.kernels.transpositions import hash_of
+from hive_solver.engines.native.kernels.transpositions import hash_of_words
 
 MOST_TURNS = 120
 LAMBDA = 52429
@@ -146,7 +146,12 @@ def _play_game(job: int, start: int, left: int, later: int, samples: int, most: 
         row = row_of(WORD[job, ATTACKER], left, mover(state)) if is_linear() else mover(state)
         length = WORD[turn, LENGTH] if turn else WORD[begun, LENGTH] + 1
         made += _write_samples(
-            begun, length, turn, row, mix(hash_of(start), turns + 1), samples + 8 * SAMPLE_WORDS * made
+            begun,
+            length,
+            turn,
+            row,
+            mix(hash_of_words(start, STATE_WORDS), turns + 1),
+            samples + 8 * SAMPLE_WORDS * made,
         )
         for player in range(PLAYERS):
             stuck = -ONE if is_linear() else 0

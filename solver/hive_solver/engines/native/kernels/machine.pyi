@@ -40,6 +40,9 @@ def exchange(address: int, value: int) -> int:
 
 PLAYERS: int
 STATE_WORDS: int
+PACKED_WORDS: int
+ENTRY_WORDS: int
+"""Of the transposition table."""
 SET_WORDS: int
 """A bit for each word of a state that holds a set of sites. 0 for a game that has no indexed tables."""
 MOST_MOVES: int
@@ -66,6 +69,9 @@ def has_won(result: int, player: int) -> int:
 
 def is_out(state: int, player: int) -> int:
     """The player is out, and so is the rest of their team."""
+
+def pack(state: int, packed: int) -> int:
+    """Writes PACKED_WORDS words. Returns 0 if the state fits, and then no other that fits has those words."""
 
 def generate(state: int, moves: int) -> int:
     """Writes the legal moves, a word each, and returns their number."""
@@ -110,6 +116,15 @@ def sites_of(state: int, player: int) -> int:
 
 def wins_with(player: int, sites: int) -> int:
     """In a game of placement: these sites meet the player's win condition."""
+
+def has_crossings() -> int:
+    """It is a game of crossing, on few enough sites for connections.py. In others these three give 0."""
+
+def side_sites(player: int, end: int) -> int:
+    """The sites on which the player's chain may begin (0) or end (1)."""
+
+def beside(player: int, sites: int) -> int:
+    """The sites to which the player's chain could go on from these."""
 
 def pack_key(state: int, key: int) -> int:
     """Writes the least key among the state's images. Returns 0, or 1 + a variable that does not fit."""

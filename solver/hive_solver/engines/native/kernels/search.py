@@ -72,6 +72,7 @@ from hive_solver.engines.native.kernels.transpositions import (
 )
 
 MOST_ORDERED = 24
+MOST_ORDERED_IN_A_SHORT_ATTACK = 3
 FIRST_TURN = 0x10000
 """Added to the ply during the root's turn, whose moves go in a fixed order so that the key never varies."""
 
@@ -214,7 +215,8 @@ def _try_moves(job: int, state: int, turns: int, moves: int, count: int, ply: in
     after = scratch(STATE_WORDS)
     shares = WORD[job, BUSY] and (WIDE or turns > 3)
     # Picking is quadratic, and when the first few fail the rest mostly all do.
-    ordered = count if ply >= FIRST_TURN or PLANNED else min(count, MOST_ORDERED)
+    most_ordered = MOST_ORDERED_IN_A_SHORT_ATTACK if attacking and not WIDE and turns <= 4 else MOST_ORDERED
+    ordered = count if ply >= FIRST_TURN or PLANNED else min(count, most_ordered)
     end = count
     index = 0
     while index < end:

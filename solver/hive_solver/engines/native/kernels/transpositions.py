@@ -1,10 +1,13 @@
 """The transposition table. An entry holds its whole state, so a collision can only cost time.
 
-An entry is one word of findings and then the state. A bucket has two: the deeper one met, and the
-latest. Threads lock a bucket by its first word, and one that finds it locked goes without.
+An entry is one word of findings and then the packed state; a state that does not fit is not kept. A bucket
+has two: the deeper one met, and the latest. Threads lock a bucket by its first word, and one that finds it
+locked goes without.
 """
 
 from hive_solver.engines.native.kernels.machine import (
+    ENTRY_WORDS,
+    PACKED_WORDS,
     STATE_WORDS,
     WORD,
     exchange,
@@ -12,6 +15,7 @@ from hive_solver.engines.native.kernels.machine import (
     lowest,
     mix,
     outline,
+    pack,
     peek,
     prefetch,
     publish,
@@ -26,7 +30,7 @@ PROBES = 4
 
 @inline
 def entry_bytes() -> int:
-    return 32 if STATE_WORDS < 4 else (STATE_WORDS + 8) // 8 * 64
+    return 8 * ENTRY_WORDS
 
 
 def bucket_bytes() -> int:
@@ -59,11 +63,18 @@ def depth_of(found: int) -> int:
 
 
 @inline
-def hash_of(state: int) -> int:
+def hash_of_words(words: int, count: int) -> int:
     total = 0
-    for index in range(STATE_WORDS):
-        total += mix(WORD[state, index], 0x1E3779B97F4A7C15 * (2 * index + 1))
+    for index in range(count):
+        total += mix(WORD[words, index], 0x1E3779B97F4A7C15 * (2 * index + 1))
     return mix(total, 0x56E8FEB86659FD93)
+
+
+@inline
+def hash_of(state: int) -> int:
+    packed = scratch(PACKED_WORDS)
+    pack(state, packed)
+    return hash_of_words(packed, PACKED_WORDS)
 
 
 @inline
@@ -78,17 +89,17 @@ def warm(bucket: int) -> None:
 
 
 @inline
-def _differs(entry: int, state: int) -> int:
+def _differs(entry: int, packed: int) -> int:
     """0 if the entry holds this state."""
     differs = 0
-    for index in range(STATE_WORDS):
-        differs |= WORD[entry, index + 1] ^ WORD[state, index]
+    for index in range(PACKED_WORDS):
+        differs |= WORD[entry, index + 1] ^ WORD[packed, index]
     return differs
 
 
 @inline
-def holds(entry: int, found: int, state: int, attacker: int) -> int:
-    return (found >> 16 & 255 ^ attacker + 1) | _differs(entry, state) == 0
+def _holds(entry: int, found: int, packed: int, attacker: int) -> int:
+    return (found >> 16 & 255 ^ attacker + 1) | _differs(entry, packed) == 0
 
 
 @inline
@@ -97,11 +108,13 @@ def roomy_bucket(job: int, state: int) -> int:
 
     For a search in which a lost entry is dear. It reads without the lock, since any bucket is a safe answer.
     """
-    hashed = hash_of(state)
+    packed = scratch(PACKED_WORDS)
+    pack(state, packed)
+    hashed = hash_of_words(packed, PACKED_WORDS)
     for step in range(PROBES):
         bucket = bucket_of(job, hashed + step)
         second = bucket + entry_bytes()
-        if not _differs(bucket, state) or not peek(second) or not _differs(second, state):
+        if not _differs(bucket, packed) or not peek(second) or not _differs(second, packed):
             return bucket
     return bucket_of(job, hashed)
 
@@ -109,14 +122,17 @@ def roomy_bucket(job: int, state: int) -> int:
 @inline
 def look_up(job: int, bucket: int, state: int) -> int:
     """What is known of the state, or 0."""
+    packed = scratch(PACKED_WORDS)
+    if pack(state, packed):
+        return 0
     first = exchange(bucket, LOCKED) if WORD[job, BUSY] else WORD[bucket, 0]
     if first == LOCKED:
         return 0
     second = bucket + entry_bytes()
     found = 0
-    if holds(bucket, first, state, WORD[job, ATTACKER]):
+    if _holds(bucket, first, packed, WORD[job, ATTACKER]):
         found = first
-    elif holds(second, WORD[second, 0], state, WORD[job, ATTACKER]):
+    elif _holds(second, WORD[second, 0], packed, WORD[job, ATTACKER]):
         found = WORD[second, 0]
     if WORD[job, BUSY]:
         publish(bucket, first)
@@ -145,18 +161,25 @@ def look_up_mirrors(job: int, state: int, turns: int) -> int:
 
 @inline
 def record(job: int, bucket: int, state: int, found: int) -> None:
+    packed = scratch(PACKED_WORDS)
+    if not pack(state, packed):
+        _store(job, bucket, packed, found)
+
+
+@inline
+def _store(job: int, bucket: int, packed: int, found: int) -> None:
     first = exchange(bucket, LOCKED) if WORD[job, BUSY] else WORD[bucket, 0]
     if first == LOCKED:
         return
     WORD[job, STORES_LEFT] -= 1
     entry = bucket
-    if depth_of(found) >= depth_of(first) or holds(bucket, first, state, (found >> 16 & 255) - 1):
+    if depth_of(found) >= depth_of(first) or _holds(bucket, first, packed, (found >> 16 & 255) - 1):
         first = found
     else:
         entry = bucket + entry_bytes()
         WORD[entry, 0] = found
-    for index in range(STATE_WORDS):
-        WORD[entry, index + 1] = WORD[state, index]
+    for index in range(PACKED_WORDS):
+        WORD[entry, index + 1] = WORD[packed, index]
     publish(bucket, first)
 
 
@@ -165,4 +188,4 @@ def carry_over(job: int, old: int, buckets: int) -> None:
     for index in range(2 * buckets):
         entry = old + index * entry_bytes()
         if WORD[entry, 0]:
-            record(job, bucket_of(job, hash_of(entry + 8)), entry + 8, WORD[entry, 0])
+            _store(job, bucket_of(job, hash_of_words(entry + 8, PACKED_WORDS)), entry + 8, WORD[entry, 0])
