@@ -14,6 +14,7 @@ HEAVY = {
     "ortools",
     "llvmlite",
     "distributed",
+    "networkx",
     "numpy",
     "hypothesis",
     "pydantic",

@@ -9,6 +9,7 @@ from hive_model import load_game
 from hive_model.files.game import Position, game_from_text
 from hive_solver import find_outcome
 from hive_solver.analysis.session import Session
+from hive_solver.lemmas.crossing import crossings
 from hive_solver.lemmas.placement import fills_seem_to_decide, is_placement_game
 from hive_solver.positions.playouts import playout
 from hive_solver.runtime.budget import Budget, LimitError
@@ -16,8 +17,9 @@ from hive_solver.runtime.budget import Budget, LimitError
 JOINED = "group(near_side[player], within=stones[player]) & far_side[player]"
 
 
-def hex_won_by(condition):
-    return game_from_text(load_game("hex").spec.text.replace(JOINED, condition), "variant.yaml", {"size": 3})
+def hex_won_by(condition, size=3):
+    text = load_game("hex").spec.text.replace(JOINED, condition)
+    return game_from_text(text, "variant.yaml", {"size": size})
 
 
 @pytest.mark.parametrize(("size", "jobs", "stones"), [(3, 1, 0), (4, 2, 7)])
@@ -36,9 +38,34 @@ def test_it_equals_minimax(size, jobs, stones):
     assert verdicts == {True, False}
 
 
-def test_the_first_player_wins_hex_on_25_cells():
-    start = load_game("hex").start
-    assert Session(start.game).placement_search(Budget()).needs(start.ask("black", 13), Budget(60))
+def test_virtual_connections_change_no_verdict():
+    game, plain = load_game("hex"), hex_won_by(f"{JOINED} and count(stones[player]) >= 2", size=5)
+    assert crossings(game.rules) and not crossings(plain.rules)
+    search, plain_search = (Session(own).placement_search(Budget()) for own in (game, plain))
+    rng, verdicts = random.Random(1), set()
+    for _ in range(60):
+        moves = rng.sample(game.rules.board.names, rng.randrange(4, 9))
+        player, turns = rng.choice(game.players), (25 - len(moves)) // 2 + rng.randrange(2)
+        needed = search.needs(game.start.play(*moves).ask(player, turns), Budget())
+        assert plain_search.wins(plain.start.play(*moves).ask(player, needed or turns), Budget()) == bool(
+            needed
+        )
+        verdicts.add(bool(needed))
+    assert verdicts == {True, False}
+
+
+def test_chains_that_can_pass_each_other_are_no_crossing():
+    text = load_game("hex").spec.text.replace("  draw:", "    leap: {step: [1, 1], opposite: back}\n  draw:")
+    rules = game_from_text(text, "variant.yaml", {"size": 3}).rules
+    assert is_placement_game(rules, rules.start) and not crossings(rules)
+
+
+@pytest.mark.parametrize(
+    ("opening", "wins"), [pytest.param("a1", False, marks=pytest.mark.slow), ("c4", True)]
+)
+def test_hex_on_36_cells_has_the_known_openings(opening, wins):
+    after = load_game("hex", {"size": 6}).start.play(opening)
+    assert Session(after.game).placement_search(Budget()).wins(after.ask("black", 17), Budget(120)) == wins
 
 
 @pytest.mark.parametrize(

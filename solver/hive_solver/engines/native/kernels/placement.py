@@ -7,9 +7,11 @@ A side is twice the attacker, plus 1 for the Breaker. The turns of a result are 
 the Maker needs, or those for which the Breaker holds out, which is NEVER if that is for good.
 """
 
+from hive_solver.engines.native.kernels.connections import SEMIS, connect_sides
 from hive_solver.engines.native.kernels.machine import (
     WORD,
     all_sites,
+    has_crossings,
     has_won,
     inline,
     lowest,
@@ -31,6 +33,7 @@ from hive_solver.engines.native.kernels.protocol import (
     BOTH_CAN_WIN,
     BUSY,
     BUSY_SLOTS,
+    CONNECTIONS,
     CROWDED,
     FAILS,
     PAUSED,
@@ -47,13 +50,14 @@ MOST_FILLS = 4096
 FILLS = 64
 
 
-def place(job: int, state: int, turns: int, unused: int) -> int:
+def place(job: int, state: int, turns: int, room: int) -> int:
     """The turns within which the attacker wins, or FAILS."""
     attacker = WORD[job, ATTACKER]
     if winner(state):
         return 0 if has_won(winner(state), attacker) else FAILS
     if not turns or _has_reached(2 * attacker + 1, sites_of(state, 1 - attacker)):
         return FAILS
+    WORD[job, CONNECTIONS] = room
     side = 2 * attacker + (mover(state) != attacker)
     own = sites_of(state, mover(state))
     result = _place(job, side, own, sites_of(state, 1 - mover(state)), turns, scratch(1), 0)
@@ -140,6 +144,21 @@ def _place(job: int, side: int, own: int, other: int, turns: int, zone: int, ply
             count += must_play & ~WORD[found, 2 * index] != 0
             must_play &= WORD[found, 2 * index]
         rest &= rest - 1
+    # A connection's turns are only roughly known, so they seldom help where the turns are short.
+    if has_crossings() and must_play and 2 * turns + 1 >= population(free):
+        sides = connect_sides(WORD[job, CONNECTIONS], side >> 1 ^ ~side & 1, other, free)
+        if WORD[sides, 0]:
+            WORD[zone, 0] = WORD[sides, 1]
+            result = population(WORD[sides, 1]) // 2 if side & 1 else NEVER
+            keep_pattern(job, side ^ 1, other, WORD[zone, 0], result, 1)
+            return result
+        for index in range(1, WORD[sides + SEMIS, 0] + 1):
+            carrier = WORD[sides + SEMIS, index]
+            WORD[threats, 2 * count] = carrier
+            WORD[threats, 2 * count + 1] = (population(carrier) + 1) // 2 if side & 1 else NEVER
+            if must_play & ~carrier and (not side & 1 or WORD[threats, 2 * count + 1] <= left):
+                count += 1
+                must_play &= carrier
     scores = scratch(64)
     if must_play & must_play - 1:
         _score_sites(side, own, free, must_play, scores, ply)

@@ -48,6 +48,8 @@ ENDINGS = 15
 JOB_WORDS = 16
 BOTH_CAN_WIN = 9
 """The placement search has no killer. It sets this word if a win leaves the defender enough to win too."""
+CONNECTIONS = 10
+"""Nor has it a path. This is its room for virtual connections."""
 
 BUSY_SLOTS = 4096
 MOST_PLIES = 2000
