@@ -10,20 +10,25 @@ from typing import NamedTuple
 from hive_model.core.board import set_of
 from hive_model.core.rules import MOVER, Move, State, Turn
 from hive_solver.compose.guided import Temperament, guided_game, temperaments
-from hive_solver.compose.judge import ACCEPTED, COOKED
+from hive_solver.compose.judge import ACCEPTED, NO_WIN
 from hive_solver.compose.points import Played, points_within
 from hive_solver.compose.wide_judge import WideJudge
 from hive_solver.positions.shrinking import shrink
 
-GAMES, NODES, SCORES = 1_000, 10_000_000, 1_000
+GAMES, NODES, SCORES = 1_000, 10_000_000, 2_000
 """An attempt ends after so many games, so much search, or so many positions scored."""
 REPEATS = 10
 """More games between the same players, once one of theirs could be used."""
-TURNS_VARIED = 4
+TURNS_VARIED = 14
+LAST_MOVES, EARLY_CHANGES = 7, 0.7
+"""Until there is a key only the last moves are changed, and after that also the earlier, this often."""
+IDLE_STEPS_WITHOUT_A_KEY = 60
+LONGEST_TURN = 8
+"""A longer one can look narrow on a crowded board, but takes long to settle."""
 CHANGES_FOR_THE_CONDITIONS = 8
-SIDEWAYS = 0.1
+SIDEWAYS = 0.05
 """The share of changes that are scored though they remove no cook."""
-IDLE_STEPS, IDLE_STEPS_NEAR_THE_END = 150, 500
+IDLE_STEPS, IDLE_STEPS_NEAR_THE_END = 150, 700
 """Changes to a game that are tried after its score last rose. With two keys or one, most are cheap."""
 
 
@@ -37,7 +42,7 @@ class Found(NamedTuple):
 class GuidedSearch:
     def __init__(self, judge: WideJudge, random: Random) -> None:
         self._judge, self._game, self._random = judge, judge.game, random
-        self.scored = 0
+        self._moves, self.scored = judge.engine.moves, 0
 
     def run(self) -> Found | None:
         judge, random, seats, repeats = self._judge, self._random, list[Temperament](), 0
@@ -65,7 +70,7 @@ class GuidedSearch:
     def _look(self, record: list[Played]) -> Found | None:
         """In the record's last turn, which is the one from which the winner took the turns that are asked."""
         judge, base = self._judge, record[-TURNS_VARIED:][0]
-        if record[-1].state[MOVER] not in judge.conditions:
+        if record[-1].state[MOVER] not in judge.conditions or len(record[-1].turn) > LONGEST_TURN:
             return None
         luck = self._random.random()
         for point in points_within(self._game.interpreter, record[-1], 1):
@@ -94,8 +99,9 @@ class GuidedSearch:
         judge, idle = self._judge, 0
         while judge.score(state) != ACCEPTED:
             idle += 1
-            patience = IDLE_STEPS_NEAR_THE_END if len(judge.likely_keys(state)) <= 2 else IDLE_STEPS
-            if idle > patience or judge.score(state) <= COOKED or not moves or self._is_spent():
+            keys = len(judge.likely_keys(state))
+            patience = IDLE_STEPS if keys > 3 else IDLE_STEPS_NEAR_THE_END if keys else IDLE_STEPS_WITHOUT_A_KEY
+            if idle > patience or judge.score(state) < NO_WIN or not moves or self._is_spent():
                 return None
             other = self._changed(base.state, moves, judge.likely_keys(state))
             reached = self._replayed(base.state, other)
@@ -120,8 +126,9 @@ class GuidedSearch:
     def _changed(self, start: State, moves: Turn, keys: list[Turn]) -> Turn:
         """One move replaced by another that is legal there: most often of the same kind, and near a key."""
         kinds, random = self._game.rules.kinds, self._random
-        index = random.choice([i for i, move in enumerate(moves) if move.sites] or [0])
-        legal = self._judge.engine.legal_moves(reduce(self._game.interpreter.play, moves[:index], start))
+        named = [i for i, move in enumerate(moves) if move.sites] or [0]
+        index = random.choice(named if keys and random.random() < EARLY_CHANGES else named[-LAST_MOVES:])
+        legal = self._moves.legal_moves(self._moves.replayed(start, moves[:index]) or start)
         choices: list[Move] = [
             m for m in legal if kinds[m.kind].ends_turn == kinds[moves[index].kind].ends_turn
         ]
@@ -134,9 +141,5 @@ class GuidedSearch:
         return (*moves[:index], random.choice(choices), *moves[index + 1 :])
 
     def _replayed(self, state: State, moves: Turn) -> State | None:
-        interpreter = self._game.interpreter
-        for move in moves:
-            if move not in self._judge.engine.legal_moves(state):
-                return None
-            state = interpreter.play(state, move)
-        return None if interpreter.is_finished(state) else state
+        reached = self._moves.replayed(state, moves)
+        return reached if reached and self._moves.winners(reached) is None else None

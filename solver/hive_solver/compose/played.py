@@ -65,7 +65,11 @@ def turn_width(game: Game, engine: Engine, state: State) -> float:
             break
         width *= max(1, len(moves) / length)
         commonest = Counter(move.kind for move in moves).most_common(1)[0][0]
-        state = game.interpreter.play(state, next(move for move in moves if move.kind == commonest))
+        # A line that ends the game early would hide the turn's width.
+        ranked = sorted(moves, key=lambda move: move.kind != commonest)
+        onward = (game.interpreter.play(state, move) for move in ranked)
+        if not (state := next((after for after in onward if not game.interpreter.is_finished(after)), ())):
+            break
     return width
 
 

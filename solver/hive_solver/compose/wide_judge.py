@@ -68,7 +68,7 @@ class WideJudge(Judge):
 
     def is_promising(self, state: State, changed: State) -> bool:
         """The change seems to keep a key, and to remove a cook if there were any."""
-        if len(keys := self.likely_keys(state)) > FEW_KEYS:
+        if not 0 < len(keys := self.likely_keys(state)) <= FEW_KEYS:
             return True
         kept = list(self._guesser.keys(self._study(changed)[1], self._widths(state)[0], keys))
         return bool(kept) and (len(kept) < len(keys) or len(keys) == 1)

@@ -47,7 +47,7 @@ class Guesser(NativeEngine):
         packed, later, guesses = self._layout.pack(start.state), start.within(start.turns - 1), {}
         ends: Iterable[tuple[Turn, bytes | None]] = list_turns(packed, successors, shortest_first=True)
         if among is not None:
-            ends = ((turn, self._played(packed, turn, start)) for turn in among)
+            ends = ((turn, self._played(packed, turn)) for turn in among)
         for turn, end in ends:
             if (core := named_moves(turn)) not in guesses:
                 guesses[core] = end is not None and self._seems_won(end, later, defences)
@@ -60,10 +60,10 @@ class Guesser(NativeEngine):
     def _seems_won(self, end: bytes, asked: Question, defences: float) -> bool:
         is_wide = defences > WIDE_DEFENCE
         nodes = NODES_FOR_A_WIDE_DEFENCE if is_wide else int(4 * defences) + 2 * NODES_FOR_A_LAST_TURN
-        if (won := self._within(end, asked, NODES_FOR_A_LAST_TURN // 2)) is not None:
+        if (won := self._within(end, asked, 0)) is not None:
             return won
         for killer in self.killers:
-            after = self._played(end, killer, asked)
+            after = self._played(end, killer)
             limit = nodes if is_wide or asked.turns > 1 else NODES_FOR_A_LAST_TURN
             if after and not self._within(after, asked, limit):
                 self.note(killer)
@@ -77,15 +77,13 @@ class Guesser(NativeEngine):
                 )
         return is_wide if won is None else won
 
-    def _played(self, state: bytes, turn: Turn, asked: Question) -> bytes | None:
+    def _played(self, state: bytes, turn: Turn) -> bytes | None:
         """The state after those of the moves that are legal, if they finish a turn."""
         for wanted in turn:
-            for move, after, result in self._successors(state, asked):
-                if move == wanted and result:
-                    return after
-                if move == wanted:
-                    state = after
-                    break
+            if step := self.moves.step(state, wanted):
+                state, stops = step
+                if stops:
+                    return state
         return None
 
     def _within(self, state: bytes, asked: Question, nodes: int) -> bool | None:

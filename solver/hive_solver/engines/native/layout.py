@@ -44,6 +44,8 @@ class StateLayout:
         self.set_words = sum(1 << self.first_word(index) for index in sets) if has_index else 0
         """A bit for each word that holds a set; 0 for a game that has no indexed tables."""
         self.move = cache(self._move)
+        self.case_mask = 1 << TAKES | (1 << CASE_BITS) - 1 << 2 * self.site_bits
+        """The bits of a move's code that depend on the state."""
 
     def kind(self, sort: Sort) -> str:
         return {Sort.BOOL: "i1", Sort.INT: "i64", Sort.SET: f"i{self.set_bits}"}[sort]
@@ -65,6 +67,10 @@ class StateLayout:
         bits, mask = self.site_bits, (1 << self.site_bits) - 1
         kind = (code & (1 << TAKES) - 1) >> 2 * bits + CASE_BITS
         return Move(kind, (code >> bits & mask, code & mask)[: self._params[kind]])
+
+    def code_without_case(self, move: Move) -> int:
+        first, second, *_ = *move.sites, 0, 0
+        return (move.kind << CASE_BITS + self.site_bits | first) << self.site_bits | second
 
     def load(self, f: Function, address: str) -> dict[int, str]:
         pointer, values = f.pointer(address), {}

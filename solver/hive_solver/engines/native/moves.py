@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from hive_model.core.rules import Move, Rules, State
+from hive_model.core.rules import Move, Rules, State, Turn
 from hive_solver.engines.native.compiler import compiled
 from hive_solver.engines.native.extras import Extras
 from hive_solver.engines.native.kernels.protocol import ARENA_END, JOB_WORDS, OVERFLOWED, TOO_LARGE
@@ -26,7 +26,7 @@ class NativeMoves:
         program = compiled("moves", rules, Extras(), Budget())
         self._list, self._make = program.function("list_moves", 2), program.function("make_move", 3)
         self._winner, self._perft = program.function("winner_of", 1), program.function("perft", 4)
-        self._perft_turns = program.function("perft_turns", 5)
+        self._perft_turns, self._find = program.function("perft_turns", 5), program.function("find_move", 4)
         self._is_winner, self._players = program.function("is_winner", 2), len(rules.players)
         self._layout, self._arena = StateLayout(rules), new_arena(rules)
         self._after = Block(8 * self._layout.words)
@@ -52,9 +52,28 @@ class NativeMoves:
 
     def play(self, state: State, move: Move) -> State:
         packed = self._layout.pack(state)
-        if self._make(packed, self._codes(packed)[move], self._after.address) & OVERFLOWED:
+        return self._layout.unpack(self._made(packed, self._codes(packed)[move])[0])
+
+    def step(self, packed: bytes, move: Move) -> tuple[bytes, bool] | None:
+        """The state after the move, and whether the turn or the game ends there. None if it is illegal."""
+        code = self._find(
+            packed, self._layout.code_without_case(move), self._layout.case_mask, self._arena.address
+        )
+        return None if code < 0 else self._made(packed, code)
+
+    def replayed(self, state: State, moves: Turn) -> State | None:
+        """None if a move is illegal."""
+        packed = self._layout.pack(state)
+        for move in moves:
+            if not (step := self.step(packed, move)):
+                return None
+            packed = step[0]
+        return self._layout.unpack(packed)
+
+    def _made(self, packed: bytes, code: int) -> tuple[bytes, bool]:
+        if (result := self._make(packed, code, self._after.address)) & OVERFLOWED:
             raise limit_error(TOO_LARGE)
-        return self._layout.unpack(bytes(self._after.bytes))
+        return bytes(self._after.bytes), bool(result)
 
     def perft(self, state: State, depth: int, budget: Budget) -> int:
         if depth < 2 or self.winners(state) is not None:

@@ -101,7 +101,7 @@ class Searcher:
                 result = run_jobs(calls, budget)
             finally:
                 self._charge(sum(allowed - w.job.words[protocol.WORK_LEFT] for w in self._workers))
-        if result > WINS or self.node_limit <= 0:
+        if result > WINS:
             raise limit_error(PAUSED if self.node_limit <= 0 else result)
         return result == WINS
 

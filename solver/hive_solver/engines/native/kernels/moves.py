@@ -28,6 +28,14 @@ def list_moves(state: int, moves: int) -> int:
     return 0 if winner(state) else generate(state, moves)
 
 
+def find_move(state: int, wanted: int, ignored: int, moves: int) -> int:
+    """The legal move whose code is `wanted` but for the `ignored` bits; or -1."""
+    for index in range(list_moves(state, moves)):
+        if WORD[moves, index] & ~ignored == wanted:
+            return WORD[moves, index]
+    return -1
+
+
 def make_move(state: int, move: int, after: int) -> int:
     return play(state, move, after)
 

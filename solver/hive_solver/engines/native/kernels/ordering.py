@@ -13,6 +13,7 @@ from hive_solver.engines.native.kernels.machine import (
     can_win,
     generate,
     has_won,
+    hopeless,
     inline,
     mover,
     outline,
@@ -78,10 +79,24 @@ def sharpness(state: int, move: int, turns: int, room: int) -> int:
     return max(3, 40 - parries) + (move >> TAKES)
 
 
+@outline
+def _hopeful_moves(state: int, moves: int, count: int, attacker: int) -> int:
+    """In the attacker's last turn most moves plainly lose, and dropping them costs less than scoring them."""
+    after = scratch(STATE_WORDS)
+    kept = 0
+    for index in range(count):
+        result = play(state, WORD[moves, index], after)
+        WORD[moves, kept] = WORD[moves, index]
+        kept += result != ENDED if result else not hopeless(after, attacker, 1)
+    return kept
+
+
 @inline
 def scored_moves(job: int, state: int, turns: int, moves: int, hint: int, learns: int) -> int:
     """Lists the moves to try. Without `learns`, their order depends on the state alone."""
     count = generate(state, moves)
+    if WIDE and not PLANNED and learns and turns == 1 and are_allies(mover(state), WORD[job, ATTACKER]):
+        count = _hopeful_moves(state, moves, count, WORD[job, ATTACKER])
     standings = scratch(PLAYERS)
     for player in range(PLAYERS if WIDE or PLANNED else 0):
         WORD[standings, player] = progress(state, player)

@@ -185,7 +185,7 @@ def _search(job: int, state: int, turns: int, moves: int, ply: int) -> int:
             return wins_in_of(mirrored) <= turns
 
     count = scored_moves(job, state, turns, moves, move_of(found), ply < FIRST_TURN)
-    if count == 0:
+    if count == 0 and not attacking:
         return LOSES
     best = _try_moves(job, state, turns, moves, count, ply)
     if best < 0:
