@@ -13,15 +13,11 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from hive_examples.graded_sets import propolis_matters
+
 from hive_model import load_game, load_puzzles
 from hive_model.files.one_line import shortest
-from hive_solver.analysis.report import parsed_moves
-from hive_solver.analysis.session import Session
-from hive_solver.analysis.study import Study
-from hive_solver.compose.essentials import unique_keys
-from hive_solver.compose.killers import KillerEngine
 from hive_solver.engines.guide.players import fixed_guide
-from hive_solver.engines.portfolio import native_engine
 from hive_solver.runtime.budget import Budget
 
 JOBS, COUNT = 2, 20
@@ -49,21 +45,9 @@ def generate(name, seconds):
     print(f"| {name} | {made} of {COUNT} | {time.perf_counter() - began:.0f} |", flush=True)
 
 
-def propolis_matters(puzzle):
-    """Without the propolis on the board, the key fails, the win comes sooner, or there is a cook."""
-    setup, moves = shortest(puzzle)
-    bare = puzzle.game.position(setup.to_dict() | {"propolis": []}).play(*moves)
-    study = Study(Session(puzzle.game, KillerEngine(native_engine(puzzle.game))))
-    question = bare.ask(puzzle.player, puzzle.win_in)
-    if bare.is_finished or study.wins(question.within(puzzle.win_in - 1)):
-        return True
-    if not study.answers(question, parsed_moves(puzzle.position, puzzle.expect["keys"][0])):
-        return True
-    return not unique_keys(study.rules, study.session.good_turns(question, Budget()), 2, "essential")[1]
-
-
 def shipped():
-    puzzles = list(load_puzzles(Path(__file__).parent.parent / "puzzles" / "bees-and-wasps-graded.jsonl"))
+    files = sorted((Path(__file__).parent.parent / "puzzles").glob("bees-and-wasps-*.jsonl"))
+    puzzles = [puzzle for file in files for puzzle in load_puzzles(file)]
     puzzles = [puzzle for puzzle in puzzles if puzzle.game.options == load_game("bees-and-wasps").options]
     shown = Counter(theme for puzzle in puzzles for theme in puzzle.meta["themes"])
     print(

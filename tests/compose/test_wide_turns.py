@@ -9,6 +9,7 @@ from hive_model import load_game, load_puzzle, load_puzzles
 from hive_solver import solve_puzzle
 from hive_solver.compose.essentials import unique_keys
 from hive_solver.compose.killers import KillerEngine
+from hive_solver.compose.played import turn_width
 from hive_solver.compose.points import Played, points_within
 from hive_solver.compose.recipe import Recipe
 from hive_solver.compose.sources import is_guided
@@ -77,7 +78,7 @@ def test_full_size_puzzles_come_from_games(player, unique, tmp_path):
     assert run("generate", *flags, "--out", tmp_path / "set.jsonl").code == 0
     (puzzle,) = load_puzzles(tmp_path / "set.jsonl")
     solution = solve_puzzle(puzzle, engine="search", all_keys=True)
-    assert (puzzle.setup.state, solution.win_in, solution.misses(puzzle)) == (GAME.start.state, 2, [])
+    assert (puzzle.setup, solution.win_in, solution.misses(puzzle)) == (GAME.start, 2, [])
     assert all(set(puzzle.expect["keys"][0]) <= set(key) for key in solution.keys)
     assert len(solution.keys) == 1 or puzzle.meta["key"]["unique"] == unique == "essential"
 
@@ -94,3 +95,15 @@ def test_full_size_puzzles_come_from_games(player, unique, tmp_path):
 )
 def test_the_guide_plays_only_where_it_is_needed(options, wishes, guided):
     assert is_guided(Recipe(load_game("bees-and-wasps", options), 2, player="bee", **wishes)) == guided
+
+
+def test_a_turn_that_can_win_early_is_not_taken_for_a_narrow_one():
+    rows = "a2 a3 a4 a5 b1 b2 b3 b4 b5 b6 c1 c2 c3 c4 c5 c6 c7 d1 d2"
+    state = GAME.position({"to_move": "bee", "honey": rows, "workers": 6}).state
+    assert turn_width(GAME, native_engine(GAME), state) > 1_000_000
+
+
+def test_a_replay_stops_at_an_illegal_move():
+    moves, turn = native_engine(GAME).moves, tuple(map(RAIDER.parse_move, ["a1-a2", "recruit", "end"]))
+    assert moves.replayed(RAIDER.state, turn) == RAIDER.play("a1-a2", "recruit", "end").state
+    assert moves.replayed(RAIDER.state, (turn[1], turn[0])) is None

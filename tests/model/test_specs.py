@@ -200,3 +200,10 @@ def test_what_is_meant_for_people_may_be_left_blank():
     text = PEBBLES.replace("name: pebbles", "name:\ntitle:\noptions: {fast: {about: , default: true}}")
     spec = game_from_text(text, "mine.yaml").spec
     assert (spec.name, spec.title, spec.options["fast"].about) == ("mine", "mine", "")
+
+
+def test_positions_are_equal_under_equal_rules():
+    game = load_game("hex")
+    again, changed = (game_from_text(game.spec.text + end, "copy.yaml") for end in ("", "\n# changed"))
+    assert len({game.start, again.start}) == 1 and again is not game
+    assert game.start not in (changed.start, game.start.play("a1"), load_game("hex", {"size": 4}).start)

@@ -81,14 +81,25 @@ class Game:
         return _restored, (self.spec.text, self.spec.file, dict(self.options), self.barred)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Position:
     """A point in a game, at the start of a turn or inside one. It never changes."""
 
     game: Game
     state: State
-    history: History = field(default=(), compare=False, repr=False)
+    history: History = field(default=(), repr=False)
     """Kept only under a draw by repetition."""
+
+    def __eq__(self, other: object) -> bool:
+        """The same state under the same rules, even if the game was loaded twice."""
+        return isinstance(other, Position) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self.state)
+
+    @property
+    def _identity(self) -> tuple[object, ...]:
+        return self.state, self.game.rules.fingerprint, self.game.barred
 
     @property
     def to_move(self) -> str:

@@ -22,14 +22,13 @@ REPEATS = 10
 TURNS_VARIED = 14
 LAST_MOVES, EARLY_CHANGES = 7, 0.7
 """Until there is a key only the last moves are changed, and after that also the earlier, this often."""
-IDLE_STEPS_WITHOUT_A_KEY = 60
 LONGEST_TURN = 8
 """A longer one can look narrow on a crowded board, but takes long to settle."""
-CHANGES_FOR_THE_CONDITIONS = 8
+CHANGES_FOR_THE_CONDITIONS = 150
 SIDEWAYS = 0.05
 """The share of changes that are scored though they remove no cook."""
-IDLE_STEPS, IDLE_STEPS_NEAR_THE_END = 150, 700
-"""Changes to a game that are tried after its score last rose. With two keys or one, most are cheap."""
+IDLE_STEPS = (60, 700, 700, 700, 150)
+"""Changes that are tried after the score last rose, by the number of keys. With a few, most are cheap."""
 
 
 class Found(NamedTuple):
@@ -95,12 +94,11 @@ class GuidedSearch:
         return None
 
     def _varied(self, base: Played, played: Turn, moves: Turn, state: State) -> Found | None:
-        """Local search over the last moves, which keeps the position reachable."""
+        """Local search over the game's moves, which keeps the position reachable."""
         judge, idle = self._judge, 0
         while judge.score(state) != ACCEPTED:
             idle += 1
-            keys = len(judge.likely_keys(state))
-            patience = IDLE_STEPS if keys > 3 else IDLE_STEPS_NEAR_THE_END if keys else IDLE_STEPS_WITHOUT_A_KEY
+            patience = IDLE_STEPS[min(len(judge.likely_keys(state)), len(IDLE_STEPS) - 1)]
             if idle > patience or judge.score(state) < NO_WIN or not moves or self._is_spent():
                 return None
             other = self._changed(base.state, moves, judge.likely_keys(state))

@@ -9,7 +9,7 @@ from hive_model.core.rules import MOVER, Turn
 from hive_model.files.puzzle import Puzzle
 from hive_solver.analysis.solution import place_after
 from hive_solver.compose.composer import judge_for, sound_puzzle
-from hive_solver.compose.judge import ACCEPTED, COOKED, Judge
+from hive_solver.compose.judge import ACCEPTED, NO_WIN, TOO_FAST, Judge
 from hive_solver.compose.points import Played, Point, points_within
 from hive_solver.compose.recipe import Recipe
 
@@ -17,7 +17,7 @@ from hive_solver.compose.recipe import Recipe
 def mine(record: Puzzle, recipes: Sequence[Recipe], seconds: float | None = None) -> Iterator[Puzzle]:
     """Yield at most one puzzle for each turn of the record, by the first recipe that accepts it.
 
-    A turn that is too wide, or has several keys, is also tried with all but one of its moves made.
+    Unless it is known to hold no win, a turn is also tried with all but one of its moves made.
     """
     rules = record.setup.game.rules
     judges = [judge_for(recipe, seconds) for recipe in recipes]
@@ -51,7 +51,7 @@ def _accepted(judge: Judge, played: Played) -> Iterator[tuple[Judge, Point]]:
     if played.state[MOVER] not in judge.conditions:
         return
     points = [Point(played.earlier, played.state, played.turn)]
-    if judge.too_wide(played.state) or judge.score(played.state) >= COOKED:
+    if judge.too_wide(played.state) or not NO_WIN <= judge.score(played.state) < TOO_FAST:
         points += points_within(judge.game.interpreter, played, 1)
     yield from ((judge, point) for point in points if judge.score(point.state) == ACCEPTED)
 

@@ -110,4 +110,9 @@ class WideJudge(Judge):
                 self.rejected["every turn is the obvious one"] += 1
                 return COOKED + 0.3 + 0.15 * look_alikes  # about as far from a puzzle as one with a cook
         self._exact.killers = list(self._guesser.killers)
+        # Themes need only the key to be proved, which costs far less than refuting every other turn.
+        is_themed = self.recipe.themes and study.answers(start, keys[0])
+        if is_themed and (reason := self._off_theme(Appraisal(study, start, keys[0]))):
+            self.rejected[reason] += 1
+            return COOKED + 0.5
         return super()._score(state)
