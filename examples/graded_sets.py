@@ -67,7 +67,6 @@ def bees_and_wasps() -> list[Part]:
         Part(replace(bees, seed=1), 2),
         Part(replace(bees, seed=5, where="propolis"), 6, propolis_matters),
         Part(replace(bees, seed=6, where="larvae", themes=("hatching",)), 2),
-        Part(replace(bees, seed=2, themes=("sacrifice",), keep_dull=True), 1),
         Part(replace(wasps, seed=1), 5),
         Part(replace(small, seed=2, themes=("sacrifice",)), 3),
         Part(replace(small, seed=3), 5),

@@ -10,7 +10,8 @@ from hive_solver.compose.fingerprints import diagram_fingerprint
 FOLDER = ROOT / "puzzles"
 SINGLES = [FOLDER / f"q{n:02}.yaml" for n in range(1, 13)] + [FOLDER / f"b{n:02}.yaml" for n in range(1, 7)]
 QUEEN, BEES = FOLDER / "queen-bee-graded.jsonl", FOLDER / "bees-and-wasps-graded.jsonl"
-SETS = {QUEEN: 100, BEES: 15}
+STUDIES = FOLDER / "bees-and-wasps-studies.jsonl"
+SETS = {QUEEN: 100, BEES: 25}
 
 
 def is_wide(puzzle):
@@ -20,7 +21,12 @@ def is_wide(puzzle):
 
 @pytest.mark.parametrize(
     ("files", "wide"),
-    [(SINGLES, False), ([QUEEN], False), ([BEES], False), pytest.param([BEES], True, marks=pytest.mark.slow)],
+    [
+        (SINGLES, False),
+        ([QUEEN], False),
+        ([BEES], False),
+        pytest.param([BEES, STUDIES], True, marks=pytest.mark.slow),
+    ],
     ids=["singles", "queen-bee", "small hives", "full hives"],
 )
 def test_each_meets_its_expect_with_one_key(files, wide):
@@ -35,9 +41,11 @@ def test_each_meets_its_expect_with_one_key(files, wide):
 
 
 def test_every_puzzle_of_the_bees_set_arises_in_play():
-    puzzles = list(load_puzzles(BEES))
+    puzzles = [*load_puzzles(BEES), *load_puzzles(STUDIES)]
     assert all(puzzle.setup == puzzle.game.start and puzzle.moves for puzzle in puzzles)
-    assert {puzzle.player for puzzle in puzzles} == {"bee", "wasp"}
+    assert {puzzle.player for puzzle in filter(is_wide, puzzles)} == {"bee", "wasp"}
+    shown = {theme for puzzle in filter(is_wide, puzzles) for theme in puzzle.meta["themes"]}
+    assert shown >= {"wall", "prison", "hatching", "sacrifice", "bridge", "recruit"}
 
 
 @pytest.mark.parametrize(("file", "least"), SETS.items())
