@@ -27,9 +27,9 @@ _SHORT_STEP, _LONG_STEP = 0.19, 4.0
 """The seconds of search after which a table of what can be reached is worth compiling for."""
 _SMALL_BOARD = 24
 _DEEPENING_SHARE = 0.08
-_LEAST_ROUNDS = 20
+ROUNDS_TO_ORDER_MOVES = 20
 """Of learning, before the guide orders moves better than the plain search does."""
-_LEAST_HOPE = 0.1
+_LEAST_HOPE = 0.3
 """Added to each side's estimated chance, so that each gets some of the time."""
 
 
@@ -93,7 +93,7 @@ class ExactSearch:
         """With none, long questions go to the plain search."""
         if self._is_placement:
             self._complete = self._session.placement_search(budget)
-        elif self._session.guide.rounds >= _LEAST_ROUNDS:
+        elif self._session.guide.rounds >= ROUNDS_TO_ORDER_MOVES:
             self._complete = self._session.guide.complete_search
 
     def note_win(self, won: Question) -> None:
@@ -202,7 +202,8 @@ class ExactSearch:
         name, began = self._position.game.players[player], time.monotonic()
         self._progress(f"can {name} win in {turns}?")
         question, least = self._position.ask(name, turns), 1.0 if self.longest is None else 0.05
-        share = Budget(max(least, 2 * spent[player]) if len(self._spent) > 1 else None, turn)
+        growth = 2 if self.longest is None else 0.3  # a search to the end resumes from its table at once
+        share = Budget(max(least, growth * spent[player]) if len(self._spent) > 1 else None, turn)
         try:
             if search:
                 needed = search.needs(question, share)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from hive_model.core import limits
 from hive_model.core.question import Question
 from hive_model.core.rules import MOVER, Turn
 from hive_model.files.game import Position
-from hive_solver.analysis.exact import ExactSearch
+from hive_solver.analysis.exact import ROUNDS_TO_ORDER_MOVES, ExactSearch
 from hive_solver.analysis.lines import guided_turns, winning_turns
 from hive_solver.analysis.long_wins import LongWinSearch
 from hive_solver.analysis.session import Session
@@ -123,12 +124,16 @@ class Inquiry:
                 search *= max(1, int(time_left.remaining / _LONG_ROUND_SECONDS))
             work = [(advice, self._advise), (proof, self._prove), (search, self._search)]
             work += [(advice + 2, self._advise), (3, self._avoid_known_losses)]
-            if self._exact.longest is not None and not advising:
+            only_orders = self._exact.longest is not None and not advising
+            if only_orders:
                 work = [(5, self._advise), (10, self._prove), (85, self._search)]
-            if not guide.is_practised and (
+            if only_orders and guide.rounds < ROUNDS_TO_ORDER_MOVES:
+                work.insert(0, (1000, partial(self._learn, until=ROUNDS_TO_ORDER_MOVES)))
+            elif not guide.is_practised and (
                 time_left.remaining > _LEAST_SECONDS_TO_LEARN or guide.rounds < _LEAST_ROUNDS
             ):
-                learning = 200 if guide.rounds < _FEW_ROUNDS else min(100, 12 * time_left.remaining)
+                is_new = guide.rounds < _FEW_ROUNDS and not only_orders
+                learning = 200 if is_new else min(100, 12 * time_left.remaining)
                 work.insert(0, (learning, self._learn))
         while work and not self.result and time_left.remaining:
             share = work[0][0] / sum(weight for weight, _ in work)
@@ -154,9 +159,9 @@ class Inquiry:
             self.won = won
             self._lay_out(winning_turns(self._exact.session, won, self._time_for_a_line()), 1)
 
-    def _learn(self, budget: Budget) -> None:
+    def _learn(self, budget: Budget, until: int | None = None) -> None:
         self._progress(f"learning the game by self-play, round {self._session.guide.rounds:,}")
-        self._session.guide.learn(budget)
+        self._session.guide.learn(budget, until)
 
     def _advise(self, budget: Budget) -> None:
         self.advice = self._session.guide.advise(self._position.state, budget)
