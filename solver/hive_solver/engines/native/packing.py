@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import reduce
+from functools import lru_cache, reduce
 
 from hive_model.core import limits
 from hive_model.core.interpreter import Interpreter
@@ -65,6 +65,7 @@ class Packing:
         return f.op("or", "i64", excess, f.resize(f.op("icmp ne", sets, overlap, 0), "i1", "i64"))
 
 
+@lru_cache(maxsize=32)
 def _exclusive_sets(rules: Rules) -> list[list[int]]:
     """All the sets, in groups of which no position may have two on one site, as far as one site shows."""
     interpreter, groups = Interpreter(rules), list[list[int]]()

@@ -13,7 +13,7 @@ from hive_solver.engines.native.analysis import Analysis, MoveCase
 from hive_solver.engines.native.intervals import SiteBounds
 
 REPLY_SITES = ("reply from", "reply to")
-_MOST_TERMS = 250
+_MOST_TERMS, _MOST_DEPTH = 250, 24
 """A larger test costs more than the moves that it saves."""
 
 
@@ -30,6 +30,12 @@ class Refutation(NamedTuple):
 def refutation(analysis: Analysis, attacker: int) -> Refutation | None:
     """For two players whose `quick_wins` miss nothing. Only a reply that no move can block will serve."""
     rules = analysis.rules
+    parts = (
+        expr for case in analysis.cases for expr in (*case.domains, *case.effects.values(), *case.endings)
+    )
+    handed = (expr for update in rules.handover for expr in update.values())
+    if max(expr.depth for expr in (*parts, *handed, *analysis.quick_wins)) > _MOST_DEPTH:
+        return None
     for reply in analysis.cases_of(1 - attacker):
         routes = (part.value for part in walk(reply.domains) if part.op is Op.REACH)
         if len(reply.domains) != 2 or any(own.has_inner_sites for own in routes):
