@@ -92,10 +92,13 @@ class Emitter:
         player: int,
         visit: Callable[[MoveCase, Values], None],
         skipped: Mapping[MoveCase, Expr] | None = None,
+        only: MoveCase | None = None,
     ) -> None:
-        """`skipped` has, for some cases, last sites to leave out."""
+        """`skipped` has, for some cases, last sites to leave out; `only` leaves out all other cases."""
 
         def each(case: MoveCase, outer: Values, ends: str) -> None:
+            if only and case is not only:
+                return
             if skipped and case in skipped:
                 ends = outer[build.diff(case.domains[-1], skipped[case])]
             with values.f.each_bit(self.sets, ends, not case.domains) as last:

@@ -54,8 +54,17 @@ def write_progress(e: Emitter) -> None:
         f.give(total)
 
 
-def _replies(e: Emitter, values: Values, attacker: int, conclude: Callable[[object], None]) -> None:
-    """Tries the mover's replies until one is not met by a win at once. `conclude` must leave the block."""
+def _replies(
+    e: Emitter,
+    values: Values,
+    attacker: int,
+    conclude: Callable[[object], None],
+    only: MoveCase | None = None,
+) -> None:
+    """Tries the mover's replies until one is not met by a win at once. `conclude` must leave the block.
+
+    If `only` one case is tried and all its moves lose, nothing is concluded.
+    """
     f, side = values.f, e.rules.sides[attacker]
     any_reply = f.slot("i64", LOSES)
 
@@ -79,13 +88,15 @@ def _replies(e: Emitter, values: Values, attacker: int, conclude: Callable[[obje
     # Only a defender just before one of the attacker's side is worth the code; the search takes the others.
     for last in sorted({(member - 1) % e.players for member in side} - set(side)):
         with f.when(f.op("icmp eq", "i64", values.variables[MOVER], last)):
-            e.each_move(values.inner(), last, examine)
-            conclude(f.load("i64", any_reply))
-    conclude(UNDECIDED)
+            e.each_move(values.inner(), last, examine, only=only)
+            if not only:
+                conclude(f.load("i64", any_reply))
+    if not only:
+        conclude(UNDECIDED)
 
 
 def write_replies_lose(e: Emitter) -> None:
-    f, values = e.begin("replies_lose", 2)
+    f, values = e.begin("replies_lose", 2, "noinline")
     if not e.constants()["SEES_LAST_TURN"]:
         f.give(UNDECIDED)
         return
@@ -98,7 +109,10 @@ def write_wins_in_two(e: Emitter) -> None:
     if not e.constants()["SEES_LAST_TURN"] or e.players > 2:
         f.give(UNDECIDED)
         return
-    verdict = f.slot("i64", LOSES)
+    if "replies_lose" not in e.module:
+        write_replies_lose(e)
+    verdict, refutations = f.slot("i64", LOSES), [refutation(e.analysis, p) for p in range(e.players)]
+    room = f.let(f"ptrtoint ptr {f.slot(f'[{e.layout.words} x i64]')} to i64")
 
     def attempt(case: MoveCase, inner: Values) -> None:
         tried, attacker = f.label(), case.kind.player
@@ -112,11 +126,17 @@ def write_wins_in_two(e: Emitter) -> None:
         with f.when(inner[build.not_(build.or_(*case.endings))]):
             after = inner.inner().after(case.effects).after(e.rules.handover[attacker])
             with f.when(after[build.not_(e.rules.out[attacker])]):
-                _replies(e, after, attacker, conclude)
+                if found := refutations[attacker]:
+                    # One kind of reply mostly refutes. Calling for the others keeps the code small.
+                    _replies(e, after.inner(), attacker, conclude, found.reply)
+                    e.layout.store(f, after.variables, room)
+                    conclude(f.call("replies_lose", "i64", f"i64 {room}", f"i64 {attacker}"))
+                else:
+                    _replies(e, after, attacker, conclude)
         f.enter(tried)
 
     for player, inner in e.each_player(f, values, values.variables[MOVER]):
-        if found := refutation(e.analysis, player):
+        if found := refutations[player]:
             e.each_move(inner.inner(_safe_reply(e, inner, found)), player, attempt, found.refuted)
         else:
             e.each_move(inner, player, attempt)
