@@ -86,7 +86,8 @@ def test_a_table_that_is_stopped_while_it_grows_loses_nothing(monkeypatch):
 
     def copy_some_and_stop(table, outgrown):
         copy_some(table, outgrown)
-        budgets[-1].cancel()
+        if table._outgrown:  # after the last part, the search would be stopped at a moment that varies
+            budgets[-1].cancel()
 
     def search():
         engine = native_engine(game)
