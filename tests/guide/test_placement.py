@@ -38,6 +38,11 @@ def test_it_equals_minimax(size, jobs, stones):
     assert verdicts == {True, False}
 
 
+def test_the_first_player_wins_hex_on_25_cells():
+    start = load_game("hex").start
+    assert Session(start.game).placement_search(Budget()).needs(start.ask("black", 13), Budget(60))
+
+
 def test_virtual_connections_change_no_verdict():
     game, plain = load_game("hex"), hex_won_by(f"{JOINED} and count(stones[player]) >= 2", size=5)
     assert crossings(game.rules) and not crossings(plain.rules)

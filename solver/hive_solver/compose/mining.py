@@ -51,7 +51,7 @@ def _accepted(judge: Judge, played: Played) -> Iterator[tuple[Judge, Point]]:
     if played.state[MOVER] not in judge.conditions:
         return
     points = [Point(played.earlier, played.state, played.turn)]
-    if judge.too_wide(played.state) or not NO_WIN <= judge.score(played.state) < TOO_FAST:
+    if not NO_WIN <= judge.score(played.state) < TOO_FAST:
         points += points_within(judge.game.interpreter, played, 1)
     yield from ((judge, point) for point in points if judge.score(point.state) == ACCEPTED)
 

@@ -132,6 +132,10 @@ class Function:
             self.store(kind, initial, name)
         return name
 
+    def scratch(self, words: int) -> str:
+        """The address of so many words on the stack."""
+        return self.let(f"ptrtoint ptr {self.slot(f'[{words} x i64]')} to i64")
+
     def update(self, slot: str, name: str, kind: str, operand: object) -> None:
         self.store(kind, self.op(name, kind, self.load(kind, slot), operand), slot)
 

@@ -112,7 +112,7 @@ def write_wins_in_two(e: Emitter) -> None:
     if "replies_lose" not in e.module:
         write_replies_lose(e)
     verdict, refutations = f.slot("i64", LOSES), [refutation(e.analysis, p) for p in range(e.players)]
-    room = f.let(f"ptrtoint ptr {f.slot(f'[{e.layout.words} x i64]')} to i64")
+    room = f.scratch(e.layout.words)
 
     def attempt(case: MoveCase, inner: Values) -> None:
         tried, attacker = f.label(), case.kind.player

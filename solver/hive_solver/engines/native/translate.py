@@ -200,7 +200,7 @@ class _Body:
             case "min" | "max", _:
                 return reduce(lambda a, b: f.call(f"llvm.s{name}.i64", "i64", f"i64 {a}", f"i64 {b}"), args)
             case "scratch", [words] if words.isdecimal():
-                return f.let(f"ptrtoint ptr {f.slot(f'[{words} x i64]')} to i64")
+                return f.scratch(int(words))
             case "mix", [a, b]:
                 product = f.op("mul", "i128", f.resize(a, "i64", "i128"), f.resize(b, "i64", "i128"))
                 return f.resize(
