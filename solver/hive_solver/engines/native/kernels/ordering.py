@@ -11,6 +11,7 @@ from hive_solver.engines.native.kernels.machine import (
     WORD,
     are_allies,
     can_win,
+    count_moves,
     generate,
     has_won,
     hopeless,
@@ -24,15 +25,16 @@ from hive_solver.engines.native.kernels.machine import (
     threatens,
     touches_goal,
 )
-from hive_solver.engines.native.kernels.picking import take_best
-from hive_solver.engines.native.kernels.protocol import ATTACKER, ENDED, HISTORY, OVERFLOWED, WINNER
+from hive_solver.engines.native.kernels.picking import CODE, take_best
+from hive_solver.engines.native.kernels.protocol import ATTACKER, ATTACKS, ENDED, HISTORY, OVERFLOWED, WINNER
 
 FIRST = 0x7FFFFFFF
 MOST_HISTORY = 0xFFFFFF
 # With fewer turns left than these, looking at each move costs more than it saves.
 TURNS_TO_SHARPEN_DEFENCES = 3
 TURNS_TO_COUNT_PARRIES = 4
-TURNS_TO_SHARPEN_ATTACKS = 5
+TURNS_TO_SHARPEN_ATTACKS = 4
+TURNS_TO_WEIGH_ATTACKS = 5
 
 
 @inline
@@ -41,9 +43,23 @@ def history_slot(move: int) -> int:
 
 
 @inline
-def reward(job: int, move: int, turns: int) -> None:
+def _last_attack(job: int, turns: int) -> int:
+    """Its address."""
+    return job + 8 * (ATTACKS + min(turns, 15))
+
+
+@inline
+def reward(job: int, move: int, turns: int, moves: int, attacking: int) -> None:
+    """Learn that this one of the listed moves succeeded. Defences listed before it lose what it gains."""
     history = WORD[job, HISTORY]
-    HALF[history, history_slot(move)] = min(MOST_HISTORY, HALF[history, history_slot(move)] + turns * turns)
+    gain = turns * turns if WIDE else 1 << 3 * max(0, min(turns - 2, 3))
+    HALF[history, history_slot(move)] = min(MOST_HISTORY, HALF[history, history_slot(move)] + gain)
+    if attacking:
+        WORD[_last_attack(job, turns), 0] = move + 1
+    while not WIDE and not attacking and WORD[moves, 0] & CODE != move:
+        slot = history_slot(WORD[moves, 0])
+        HALF[history, slot] = max(0, HALF[history, slot] - gain)
+        moves += 8
 
 
 @outline
@@ -62,21 +78,39 @@ def promise(state: int, move: int, attacker: int, standings: int) -> int:
 
 
 @outline
-def sharpness(state: int, move: int, turns: int, room: int) -> int:
+def _parries(state: int, room: int) -> int:
+    """How many moves leave the next player no win at once."""
+    after = scratch(STATE_WORDS)
+    parries = 0
+    for index in range(generate(state, room)):
+        parries += not play(state, WORD[room, index], after) & (WINNER | OVERFLOWED) and not can_win(after)
+    return parries
+
+
+@outline
+def sharpness(state: int, move: int, counts_parries: int, room: int) -> int:
     """An ordering score from 0 to 63. Threats with few parries come first: their trees are small."""
     after = scratch(STATE_WORDS)
-    later = scratch(STATE_WORDS)
     if play(state, move, after) & (WINNER | OVERFLOWED) or can_win(after):
         return 0
     if not threatens(after, mover(state)):
         return 1 + (move >> TAKES)
-    parries = 0
-    if turns >= TURNS_TO_COUNT_PARRIES:
-        for index in range(generate(after, room)):
-            parries += not play(after, WORD[room, index], later) & (WINNER | OVERFLOWED) and not can_win(
-                later
-            )
-    return max(3, 40 - parries) + (move >> TAKES)
+    return max(3, 40 - (_parries(after, room) if counts_parries else 0)) + (move >> TAKES)
+
+
+@outline
+def _attack_weight(state: int, move: int, history: int, is_last_attack: int, room: int) -> int:
+    """An ordering score from 0 to 1023. A long win often starts quietly, so no one trait goes first."""
+    after = scratch(STATE_WORDS)
+    if play(state, move, after) & (WINNER | OVERFLOWED) or can_win(after):
+        return 0
+    weight = 500 + 50 * is_last_attack + 30 * (move >> TAKES) - count_moves(after)
+    if threatens(after, mover(state)):
+        weight += 30 - 5 * _parries(after, room)
+    while history:
+        weight += 5
+        history = history >> 1
+    return max(1, weight)
 
 
 @outline
@@ -102,21 +136,24 @@ def scored_moves(job: int, state: int, turns: int, moves: int, hint: int, learns
         WORD[standings, player] = progress(state, player)
     if PLANNED and are_allies(mover(state), WORD[job, ATTACKER]):
         return planned_moves(state, turns, moves, count, standings)
-    sharpens = turns >= (
-        TURNS_TO_SHARPEN_ATTACKS
-        if are_allies(mover(state), WORD[job, ATTACKER])
-        else TURNS_TO_SHARPEN_DEFENCES
-    )
+    attacking = are_allies(mover(state), WORD[job, ATTACKER])
+    last_attack = WORD[_last_attack(job, turns), 0] - 1 if learns else -1
+    room = moves + 8 * count
     for index in range(count):
         move = WORD[moves, index]
         score = HALF[WORD[job, HISTORY], history_slot(move)] if learns else 0
         if WIDE:
             score = promise(state, move, WORD[job, ATTACKER], standings) << 20 | min(score, 0xFFFFF)
-        elif sharpens:
-            score |= sharpness(state, move, turns, moves + 8 * count) << 24
-        else:
+            score = FIRST if learns and move + 1 == hint else score
+        elif turns < (TURNS_TO_SHARPEN_ATTACKS if attacking else TURNS_TO_SHARPEN_DEFENCES):
             score |= (move >> TAKES) << 24
-        WORD[moves, index] = (FIRST if learns and move + 1 == hint else score) << 32 | move
+        elif not attacking:
+            score |= sharpness(state, move, turns >= TURNS_TO_COUNT_PARRIES, room) << 24
+        elif turns < TURNS_TO_WEIGH_ATTACKS:
+            score = FIRST if move == last_attack else score | sharpness(state, move, False, room) << 24
+        else:
+            score = _attack_weight(state, move, score, move == last_attack, room) << 20 | min(score, 0xFFFFF)
+        WORD[moves, index] = score << 32 | move
     return count
 
 

@@ -45,7 +45,9 @@ LANDMARK = 13
 """The state at LANDMARK_PLY of the line at hand; the next word holds the turns left there."""
 ENDINGS = 15
 """A list of the indexes of the tables that the search may probe, ended by 0; or 0."""
-JOB_WORDS = 16
+ATTACKS = 16
+"""For each number of turns left, up to 15, 1 + the attacker's move that last won."""
+JOB_WORDS = 32
 BOTH_CAN_WIN = 9
 """The placement search has no killer. It sets this word if a win leaves the defender enough to win too."""
 CONNECTIONS = 10

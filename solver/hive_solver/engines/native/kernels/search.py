@@ -73,6 +73,7 @@ from hive_solver.engines.native.kernels.transpositions import (
 
 MOST_ORDERED = 24
 MOST_ORDERED_IN_A_SHORT_ATTACK = 3
+TURNS_TO_RECALL_DEFENCES = 4
 FIRST_TURN = 0x10000
 """Added to the ply during the root's turn, whose moves go in a fixed order so that the key never varies."""
 
@@ -187,12 +188,15 @@ def _search(job: int, state: int, turns: int, moves: int, ply: int) -> int:
     count = scored_moves(job, state, turns, moves, move_of(found), ply < FIRST_TURN)
     if count == 0 and not attacking:
         return LOSES
-    best = _try_moves(job, state, turns, moves, count, ply)
+    recalls = not (WIDE or PLANNED or attacking) and turns >= TURNS_TO_RECALL_DEFENCES
+    best = _known_defence(job, state, turns, moves, count) if recalls else 0
+    if not best:
+        best = _try_moves(job, state, turns, moves, count, ply)
     if best < 0:
         return -best
     wins = attacking == (best != 0)
     if best:
-        reward(job, best - 1, turns)
+        reward(job, best - 1, turns, moves, attacking)
         if shortcut and not attacking:
             WORD[job, KILLER] = best
     if keeps:
@@ -203,6 +207,23 @@ def _search(job: int, state: int, turns: int, moves: int, ply: int) -> int:
             findings(attacker, turns if wins else wins_in, safe_for if wins else turns, best),
         )
     return wins
+
+
+@outline
+def _known_defence(job: int, state: int, turns: int, moves: int, count: int) -> int:
+    """1 + a listed move that the table already shows to hold (an enhanced transposition cutoff); or 0."""
+    after = scratch(STATE_WORDS)
+    buckets = moves + 8 * count
+    for index in range(count):
+        play(state, WORD[moves, index] & CODE, after)
+        WORD[buckets, index] = bucket_of(job, hash_of(after))
+        warm(WORD[buckets, index])
+    for index in range(count):
+        move = WORD[moves, index] & CODE
+        goes_on = play(state, move, after) == ENDED
+        if goes_on and safe_for_of(look_up(job, WORD[buckets, index], after)) >= turns:
+            return move + 1
+    return 0
 
 
 @inline
