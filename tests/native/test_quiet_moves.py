@@ -8,11 +8,12 @@ from random_rules import RandomGame
 from hive_model import load_game
 from hive_model.core import build
 from hive_model.core.board import members, set_of
+from hive_model.core.ir import Op, walk
 from hive_model.core.rewrite import on_board, substitute
 from hive_model.core.rules import MOVER
 from hive_solver.engines.native.analysis import Analysis
 from hive_solver.engines.native.intervals import SiteBounds
-from hive_solver.engines.native.quiet_moves import REPLY_SITES, refutation
+from hive_solver.engines.native.quiet_moves import REPLY_SITES, refutations
 from hive_solver.positions.playouts import playout
 
 
@@ -47,16 +48,21 @@ def test_the_bounds_hold_the_truth_between_them(seed):
     assert decided
 
 
+@pytest.mark.parametrize("steps", [1, 2, 3])
 @pytest.mark.parametrize("options", [{}, {"hive": "open"}])
-def test_a_move_that_is_passed_over_has_a_refutation(options):
+def test_a_move_that_is_passed_over_has_a_refutation(options, steps):
     game, rng, skipped = load_game("queen-bee", options), random.Random(2), 0
     interpreter, analysis = game.interpreter, Analysis(game.rules)
-    found = [refutation(analysis, player) for player in range(2)]
-    for state in list(random_states(game, rng, 4))[::3]:
-        if not (own := found[state[MOVER]]) or winning_moves(game, state):
+    found = [list(refutations(analysis, player))[steps - 1] for player in range(2)]
+    for state in list(random_states(game, rng, 4))[::5]:
+        own = found[state[MOVER]]
+        origins = list(members(value(game, own.reply.domains[0], state, {})))
+        if not origins or winning_moves(game, state):
             continue
-        (origin,) = members(value(game, own.reply.domains[0], state, {}))
-        target = rng.choice(list(members(game.rules.board.neighbours.reach(1 << origin, 0))))
+        # Blocked routes too: the attacker's move may open one.
+        routes = next(part.value for part in walk(own.reply.domains[1:]) if part.op is Op.REACH)
+        origin = rng.choice(origins)
+        target = rng.choice(list(members(routes.reach(1 << origin, -1))))
         for move in interpreter.legal_moves(state):
             sites = {"start": move.sites[0], **dict(zip(REPLY_SITES, (origin, target), strict=True))}
             case = next(c for c in own.refuted if value(game, c.domains[0], state, {}) >> move.sites[0] & 1)

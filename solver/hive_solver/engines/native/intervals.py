@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 from hive_model.core import build
+from hive_model.core.board import Routes
 from hive_model.core.build import ALL, EMPTY, and_, any_, diff, inter, ite, not_, parts, union
 from hive_model.core.ir import Expr, Op, Sort
 from hive_model.core.rewrite import rebuild
@@ -55,19 +57,26 @@ class SiteBounds:
                 elsewhere, there = self._of_set(expr.args[0])
                 others = ite(any_(elsewhere.least), diff(ALL, elsewhere.least), EMPTY)
                 most = self._reaching(expr.args[0]) or ite(any_(elsewhere.most), ALL, there.most)
-                return Range(union(there.least, others), most)
+                return Range(union(there.least, others, self._aside(expr.args[0])), most)
         return _ANYTHING
 
     def _reaching(self, expr: Expr) -> Expr | None:
         """If the set lies on routes from the site: the sites from which it may have a member."""
-        kept, removed = expr.args if expr.op is Op.DIFF else (expr, EMPTY)
-        for reached in (part for part in parts(kept, Op.INTER) if part.op is Op.REACH):
+        for reached, ends in _routed(expr):
             origins, through = map(self._of_set, reached.args)
             if origins.elsewhere.most is EMPTY:
-                ends = diff(inter(*(part for part in parts(kept, Op.INTER) if part is not reached)), removed)
                 back = build.reach(reached.value.reversed, self._of_set(ends).whole.most, through.whole.most)
                 return inter(origins.there.most, back)
         return None
+
+    def _aside(self, expr: Expr) -> Expr:
+        """If the set is the ends of routes: the sites that leave it a member, by lying off those routes."""
+        for reached, ends in _routed(expr):
+            origins, through, targets = (self._of_set(own).elsewhere.least for own in (*reached.args, ends))
+            hit = inter(build.reach(reached.value, origins, through), targets)
+            crossed = inter(_crossed(reached.value, origins), _crossed(reached.value.reversed, hit))
+            return ite(any_(hit), diff(ALL, union(origins, crossed, hit)), EMPTY)
+        return EMPTY
 
     def _set(self, expr: Expr) -> _SetRange:
         if self._site.value not in expr.params:
@@ -89,6 +98,18 @@ class SiteBounds:
         if self._site.value in test.params:
             return Range(inter(then.least, otherwise.least), union(then.most, otherwise.most))
         return Range(ite(test, then.least, otherwise.least), ite(test, then.most, otherwise.most))
+
+
+def _routed(expr: Expr) -> Iterator[tuple[Expr, Expr]]:
+    """Yield each way to read the set as the sites that are both reached by routes and in another set."""
+    kept, removed = expr.args if expr.op is Op.DIFF else (expr, EMPTY)
+    for reached in (part for part in parts(kept, Op.INTER) if part.op is Op.REACH):
+        yield reached, diff(inter(*(part for part in parts(kept, Op.INTER) if part is not reached)), removed)
+
+
+def _crossed(routes: Routes, origins: Expr) -> Expr:
+    """The inner sites of the routes from these origins."""
+    return build.reach(Routes.of((path[0], site) for path in routes.paths for site in path[1:-1]), origins)
 
 
 def _combined(op: Op, ranges: list[Range]) -> Range:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import islice
 
 from hive_model.core import build
 from hive_model.core.ir import Op, Sort
@@ -13,8 +14,11 @@ from hive_solver.engines.native.emitter import Emitter
 from hive_solver.engines.native.kernels.protocol import LOSES, UNDECIDED, WINS
 from hive_solver.engines.native.layout import CASE_BITS
 from hive_solver.engines.native.lowering import Values
-from hive_solver.engines.native.quiet_moves import REPLY_SITES, Refutation, refutation
+from hive_solver.engines.native.quiet_moves import REPLY_SITES, Refutation, refutations
 from hive_solver.positions.nearness import goal_parts, part_quantity
+
+_MOST_KINDS_OF_REPLY = 2
+"""A third measured no faster."""
 
 
 def write_can_win(e: Emitter) -> None:
@@ -111,11 +115,22 @@ def write_wins_in_two(e: Emitter) -> None:
         return
     if "replies_lose" not in e.module:
         write_replies_lose(e)
-    verdict, refutations = f.slot("i64", LOSES), [refutation(e.analysis, p) for p in range(e.players)]
-    room = f.scratch(e.layout.words)
+    for player, inner in e.each_player(f, values, values.variables[MOVER]):
+        _attempts(e, inner, player, list(islice(refutations(e.analysis, player), _MOST_KINDS_OF_REPLY)))
+
+
+def _attempts(
+    e: Emitter, values: Values, attacker: int, found: Sequence[Refutation], is_fallback: bool = False
+) -> None:
+    """Tries the attacker's moves, except those that one safe reply refutes. It leaves the function.
+
+    Where the first kind of reply has no safe one, a function for the next kind takes over.
+    """
+    f = values.f
+    verdict, room = f.slot("i64", LOSES), f.scratch(e.layout.words)
 
     def attempt(case: MoveCase, inner: Values) -> None:
-        tried, attacker = f.label(), case.kind.player
+        tried = f.label()
 
         def conclude(result: object) -> None:
             with f.when(f.op("icmp eq", "i64", result, WINS)):
@@ -126,24 +141,31 @@ def write_wins_in_two(e: Emitter) -> None:
         with f.when(inner[build.not_(build.or_(*case.endings))]):
             after = inner.inner().after(case.effects).after(e.rules.handover[attacker])
             with f.when(after[build.not_(e.rules.out[attacker])]):
-                if found := refutations[attacker]:
+                if found:
                     # One kind of reply mostly refutes. Calling for the others keeps the code small.
-                    _replies(e, after.inner(), attacker, conclude, found.reply)
+                    if not is_fallback:
+                        _replies(e, after.inner(), attacker, conclude, found[0].reply)
                     e.layout.store(f, after.variables, room)
                     conclude(f.call("replies_lose", "i64", f"i64 {room}", f"i64 {attacker}"))
                 else:
                     _replies(e, after, attacker, conclude)
         f.enter(tried)
 
-    for player, inner in e.each_player(f, values, values.variables[MOVER]):
-        if found := refutations[player]:
-            e.each_move(inner.inner(_safe_reply(e, inner, found)), player, attempt, found.refuted)
-        else:
-            e.each_move(inner, player, attempt)
-        f.give(f.load("i64", verdict))
+    def try_the_next_reply() -> None:
+        if len(found) > 1:
+            name = f"wins_in_two.{attacker}.{len(found)}"
+            _attempts(e, e.begin(name, 1, "noinline")[1], attacker, found[1:], is_fallback=True)
+            f.give(f.call(name, "i64", f"i64 {f.args[0]}"))
+
+    if found:
+        sites = _safe_reply(e, values, found[0], try_the_next_reply)
+        e.each_move(values.inner(sites), attacker, attempt, found[0].refuted)
+    else:
+        e.each_move(values, attacker, attempt)
+    f.give(f.load("i64", verdict))
 
 
-def _safe_reply(e: Emitter, values: Values, found: Refutation) -> dict[str, str]:
+def _safe_reply(e: Emitter, values: Values, found: Refutation, if_none: Callable[[], None]) -> dict[str, str]:
     """The sites of the first reply that would do if the attacker passed; failing that, any sites."""
     f, reply, chosen = values.f, found.reply, values.f.label()
     slots = [f.slot(e.sets, 1) for _ in REPLY_SITES]
@@ -154,6 +176,7 @@ def _safe_reply(e: Emitter, values: Values, found: Refutation) -> dict[str, str]
                 f.store(e.sets, site, slot)
             with f.when(inner.inner(dict(zip(REPLY_SITES, (first, last), strict=True)))[found.is_safe]):
                 f.leave(f"br label %{chosen}")
+    if_none()
     f.enter(chosen)
     return {name: f.load(e.sets, slot) for name, slot in zip(REPLY_SITES, slots, strict=True)}
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from hive_model.core import build
@@ -27,19 +28,17 @@ class Refutation(NamedTuple):
     """For cases of the attacker: last sites after which the reply is legal and leaves no win at once."""
 
 
-def refutation(analysis: Analysis, attacker: int) -> Refutation | None:
-    """For two players whose `quick_wins` miss nothing. Only a reply that no move can block will serve."""
+def refutations(analysis: Analysis, attacker: int) -> Iterator[Refutation]:
+    """For two players whose `quick_wins` miss nothing. Replies that no move can block come first."""
     rules = analysis.rules
     parts = (
         expr for case in analysis.cases for expr in (*case.domains, *case.effects.values(), *case.endings)
     )
     handed = (expr for update in rules.handover for expr in update.values())
     if max(expr.depth for expr in (*parts, *handed, *analysis.quick_wins)) > _MOST_DEPTH:
-        return None
-    for reply in analysis.cases_of(1 - attacker):
-        routes = (part.value for part in walk(reply.domains) if part.op is Op.REACH)
-        if len(reply.domains) != 2 or any(own.has_inner_sites for own in routes):
-            continue
+        return
+    replies = (case for case in analysis.cases_of(1 - attacker) if len(case.domains) == 2)
+    for reply in sorted(replies, key=_can_be_blocked):
         is_safe, refuted = _is_safe(analysis, reply, attacker), {}
         for case in (case for case in analysis.cases_of(attacker) if len(case.domains) == 2):
             holds = _after_turn(rules, case.effects, attacker, is_safe)
@@ -47,8 +46,11 @@ def refutation(analysis: Analysis, attacker: int) -> Refutation | None:
             if sites is not EMPTY and len(list(walk([sites]))) <= _MOST_TERMS:
                 refuted[case] = sites
         if refuted:
-            return Refutation(reply, is_safe, refuted)
-    return None
+            yield Refutation(reply, is_safe, refuted)
+
+
+def _can_be_blocked(case: MoveCase) -> bool:
+    return any(part.op is Op.REACH and part.value.has_inner_sites for part in walk(case.domains))
 
 
 def _is_safe(analysis: Analysis, reply: MoveCase, attacker: int) -> Expr:

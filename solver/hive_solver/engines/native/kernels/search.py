@@ -192,13 +192,13 @@ def _search(job: int, state: int, turns: int, moves: int, ply: int) -> int:
     best = _known_defence(job, state, turns, moves, count) if recalls else 0
     if not best:
         best = _try_moves(job, state, turns, moves, count, ply)
+        if best > 0:
+            reward(job, best - 1, turns, moves, attacking)
     if best < 0:
         return -best
     wins = attacking == (best != 0)
-    if best:
-        reward(job, best - 1, turns, moves, attacking)
-        if shortcut and not attacking:
-            WORD[job, KILLER] = best
+    if best and shortcut and not attacking:
+        WORD[job, KILLER] = best
     if keeps:
         record(
             job,
