@@ -78,12 +78,18 @@ def promise(state: int, move: int, attacker: int, standings: int) -> int:
 
 
 @outline
+def _is_safe(state: int, move: int, after: int) -> int:
+    """The game goes on, and the next player cannot win at once. A call, to shorten the compilation."""
+    return not play(state, move, after) & (WINNER | OVERFLOWED) and not can_win(after)
+
+
+@outline
 def _parries(state: int, room: int) -> int:
     """How many moves leave the next player no win at once."""
     after = scratch(STATE_WORDS)
     parries = 0
     for index in range(generate(state, room)):
-        parries += not play(state, WORD[room, index], after) & (WINNER | OVERFLOWED) and not can_win(after)
+        parries += _is_safe(state, WORD[room, index], after)
     return parries
 
 
@@ -102,7 +108,7 @@ def sharpness(state: int, move: int, counts_parries: int, room: int) -> int:
 def _attack_weight(state: int, move: int, history: int, is_last_attack: int, room: int) -> int:
     """An ordering score from 0 to 1023. A long win often starts quietly, so no one trait goes first."""
     after = scratch(STATE_WORDS)
-    if play(state, move, after) & (WINNER | OVERFLOWED) or can_win(after):
+    if not _is_safe(state, move, after):
         return 0
     weight = 500 + 50 * is_last_attack + 30 * (move >> TAKES) - count_moves(after)
     if threatens(after, mover(state)):
