@@ -106,3 +106,8 @@ def test_anything_else_is_refused_with_its_line(body):
 def test_so_is_anything_else_outside_a_function(text):
     with pytest.raises(SyntaxError, match="is not in the kernel language"):
         assembly(text)
+
+
+def test_asking_for_a_function_that_is_not_exported_is_an_error_and_no_crash(program):
+    with pytest.raises(LookupError, match="`_twice` is not exported"):
+        program.function("_twice", 1)

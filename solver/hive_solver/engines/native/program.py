@@ -90,8 +90,8 @@ class Program:
 
     def function(self, name: str, arity: int) -> Callable[..., int]:
         """Its arguments are integers, or bytes for a state that it only reads. It runs without the GIL."""
-        function: Any = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * arity)(
-            self._engine.get_function_address(name)
-        )
+        if not (address := self._engine.get_function_address(name)):
+            raise LookupError(f"`{name}` is not exported: it is missing, private or decorated")
+        function: Any = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * arity)(address)
         function.keeps_alive = self
         return function  # type: ignore[no-any-return]

@@ -91,8 +91,13 @@ def ordered_moves(job: int, state: int, turns: int, moves: int) -> int:
     return count
 
 
-@outline
 def make_move(state: int, move: int, after: int) -> int:
+    return _play(state, move, after)
+
+
+@outline
+def _play(state: int, move: int, after: int) -> int:
+    """A call, to shorten the compilation."""
     return play(state, move, after)
 
 
@@ -216,12 +221,12 @@ def _known_defence(job: int, state: int, turns: int, moves: int, count: int) -> 
     after = scratch(STATE_WORDS)
     buckets = moves + 8 * count
     for index in range(count):
-        make_move(state, WORD[moves, index] & CODE, after)
+        _play(state, WORD[moves, index] & CODE, after)
         WORD[buckets, index] = bucket_of(job, hash_of(after))
         warm(WORD[buckets, index])
     for index in range(count):
         move = WORD[moves, index] & CODE
-        goes_on = make_move(state, move, after) == ENDED
+        goes_on = _play(state, move, after) == ENDED
         if goes_on and safe_for_of(look_up(job, WORD[buckets, index], after)) >= turns:
             return move + 1
     return 0
