@@ -10,6 +10,8 @@ from pathlib import Path
 from speed import CASES, ROOT, side_by_side
 
 RELEASE = "38a4dc0"
+LEAST_RUNS, LEAST_SECONDS = 5, 15
+"""For each version on each row. The median of five short runs moves by a fifth."""
 
 
 @contextmanager
@@ -66,5 +68,7 @@ if __name__ == "__main__":
             if sys.argv[1:] and not any(word in what for word in sys.argv[1:]):
                 continue
             calls = [([*program, *arguments], stdin) for program in (latest, released)]
-            now, then = side_by_side(*calls, empty_cache=is_cold, runs=5)
+            (seconds,) = side_by_side(calls[0], empty_cache=is_cold, runs=1)
+            runs = max(LEAST_RUNS, round(LEAST_SECONDS / seconds))
+            now, then = side_by_side(*calls, empty_cache=is_cold, runs=runs)
             print(f"| {what} | {now:.2f} s | {then:.2f} s | {now / then:.2f} |", flush=True)

@@ -111,3 +111,15 @@ def test_a_record_yields_the_wins_that_were_found_and_missed(tmp_path):
     assert (again.code, "--force" in again.err) == (2, True)
     assert "no moves" in run("mine", saved(tmp_path, record), "--out", tmp_path / "none.jsonl").err
     assert not (tmp_path / "none.jsonl").exists()
+
+
+def test_a_record_yields_a_puzzle_that_starts_inside_a_turn(tmp_path):
+    shipped = load_puzzles(ROOT / "puzzles" / "bees-and-wasps-graded.jsonl")
+    inside = (each for each in shipped if each.meta["key"] == {"start": "inside-turn", "unique": "turn"})
+    known = min(inside, key=lambda each: len(each.moves))
+    record = {"game": "bees-and-wasps", "moves": [*known.moves, *known.expect["keys"][0]]}
+    out = tmp_path / "mined.jsonl"
+    assert run("mine", saved(tmp_path, record), "--win-in", 2, "--out", out).code == 0
+    *_, last = load_puzzles(out)
+    assert (last.position, last.expect["keys"]) == (known.position, known.expect["keys"])
+    assert (last.meta["key"]["start"], last.meta["found"]) == ("inside-turn", True)

@@ -9,6 +9,7 @@ from hive_model import load_game
 from hive_model.files.game import Position, game_from_text
 from hive_solver import find_outcome
 from hive_solver.analysis.session import Session
+from hive_solver.engines.guide import adviser
 from hive_solver.lemmas.crossing import crossings
 from hive_solver.lemmas.placement import fills_seem_to_decide, is_placement_game
 from hive_solver.positions.playouts import playout
@@ -109,10 +110,11 @@ def test_fills_are_used_only_where_a_full_board_has_one_winner(game, decide):
     assert fills_seem_to_decide(game().rules) == decide
 
 
-def test_an_unlearned_guide_opens_hex_with_a_winning_move():
+def test_an_unlearned_guide_opens_hex_with_a_winning_move(monkeypatch):
+    monkeypatch.setattr(adviser, "_MOST_SIMULATIONS", 20_000)
     game = load_game("hex", {"size": 4})
     session = Session(game)
     session.guide.prepare(Budget())
-    advice = session.guide.advise(game.rules.start, Budget(0.3))
+    advice = session.guide.advise(game.rules.start, Budget())
     after = game.start.ask("black", 8).after(*advice.line[0])
     assert session.placement_search(Budget()).needs(after, Budget()) and advice.chances[0] > 0.7
