@@ -52,8 +52,8 @@ def has_pext() -> bool:
 
 def _machine() -> Any:
     model, features = _processor()
-    # On Windows the JIT loads only ELF, which llvmlite writes only under its own default. Arm's small
-    # model cannot span sections that the JIT has placed far apart.
+    # On Windows the JIT loads only ELF, which llvmlite writes only under its own default. The small code
+    # model has been tried on x86-64 alone.
     is_near = sys.platform != "win32" and platform.machine() == "x86_64"
     reloc, codemodel = ("pic", "small") if is_near else ("default", "jitdefault")
     target = _llvm().Target.from_default_triple()
@@ -84,7 +84,8 @@ class Program:
                 code = memoryview(_compile(assembly))
             disk.store(name, bytes(code))
         with _LLVM:
-            self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
+            # LLVM's own memory manager may put code and data too far apart for 32-bit offsets, and abort.
+            self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(), use_lmm=True)
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(bytes(code)))
             self._engine.finalize_object()
 
