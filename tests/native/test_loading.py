@@ -1,4 +1,4 @@
-"""Loading compiled code into a process that has already done much else."""
+"""Loading compiled code. A failure aborts the process, so each case has its own."""
 
 import subprocess
 import sys
@@ -26,9 +26,16 @@ game = load_game("bees-and-wasps")
 moves = make_engine("search", game).legal_moves(game.rules.start)
 assert kept and sorted(moves) == sorted(game.interpreter.legal_moves(game.rules.start))
 """
+CALLS_THE_C_LIBRARY = """
+from hive_solver.engines.native.program import Program
+
+text = "declare i64 @llabs(i64) define i64 @size(i64 %n) {%r = call i64 @llabs(i64 %n) nobuiltin ret i64 %r}"
+assert Program((text,), lambda: text).function("size", 1)(-3) == 3
+"""
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it depends on how Linux places mappings")
-def test_code_loads_into_a_fragmented_address_space():
-    ran = subprocess.run([sys.executable, "-c", FRAGMENTED], capture_output=True, text=True)
+@pytest.mark.parametrize("script", [FRAGMENTED, CALLS_THE_C_LIBRARY], ids=["fragmented", "C library"])
+def test_code_loads_and_runs(script):
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr

@@ -15,6 +15,8 @@ from hive_solver.runtime import cache as disk
 from hive_solver.runtime.budget import LimitError
 
 _LLVM = threading.Lock()
+_WRITABLE_WORD = "@writable_word = global i64 0\n"
+"""Without writable data llvmlite reserves no page for the addresses of `memset` and the like, and aborts."""
 
 
 @cache
@@ -62,7 +64,7 @@ def _machine() -> Any:
 
 def _compile(assembly: str) -> bytes:
     llvm, machine = _llvm(), _machine()
-    module = llvm.parse_assembly(assembly, llvm.create_context())
+    module = llvm.parse_assembly(_WRITABLE_WORD + assembly, llvm.create_context())
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
