@@ -97,7 +97,7 @@ def _parries(state: int, room: int) -> int:
 def sharpness(state: int, move: int, counts_parries: int, room: int) -> int:
     """An ordering score from 0 to 63. Threats with few parries come first: their trees are small."""
     after = scratch(STATE_WORDS)
-    if play(state, move, after) & (WINNER | OVERFLOWED) or can_win(after):
+    if not _is_safe(state, move, after):
         return 0
     if not threatens(after, mover(state)):
         return 1 + (move >> TAKES)
@@ -135,14 +135,14 @@ def _hopeful_moves(state: int, moves: int, count: int, attacker: int) -> int:
 def scored_moves(job: int, state: int, turns: int, moves: int, hint: int, learns: int) -> int:
     """Lists the moves to try. Without `learns`, their order depends on the state alone."""
     count = generate(state, moves)
-    if WIDE and not PLANNED and learns and turns == 1 and are_allies(mover(state), WORD[job, ATTACKER]):
+    attacking = are_allies(mover(state), WORD[job, ATTACKER])
+    if WIDE and not PLANNED and learns and turns == 1 and attacking:
         count = _hopeful_moves(state, moves, count, WORD[job, ATTACKER])
     standings = scratch(PLAYERS)
     for player in range(PLAYERS if WIDE or PLANNED else 0):
         WORD[standings, player] = progress(state, player)
-    if PLANNED and are_allies(mover(state), WORD[job, ATTACKER]):
+    if PLANNED and attacking:
         return planned_moves(state, turns, moves, count, standings)
-    attacking = are_allies(mover(state), WORD[job, ATTACKER])
     last_attack = WORD[_last_attack(job, turns), 0] - 1 if learns else -1
     room = moves + 8 * count
     for index in range(count):
